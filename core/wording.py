@@ -1,0 +1,66 @@
+"""Names, counts and numbers as they appear in messages.
+
+Messages read well as plain text and are safe as Markdown, because everything
+that came from a user's file goes through `quote`.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+
+LONGEST_QUOTE = 80
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def code_span(text: str) -> str:
+    """Text in backticks, with a fence that nothing inside can close."""
+    text = " ".join(text.split()) or " "
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def quote(value: object) -> str:
+    """A user's name or cell, shortened if long, as a code span."""
+    text = str(value)
+    return code_span(text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…")
+
+
+def listing(items: Iterable[str], most: int = 6) -> str:
+    """'a, b and c', ending in 'and 4 more' when there are many."""
+    shown = list(items)
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def names(values: Iterable[object]) -> str:
+    """Users' names, quoted and listed."""
+    return listing(map(quote, values))
+
+
+def count(amount: int, noun: str) -> str:
+    """'1 row', '2,000 rows'."""
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number to at least `digits` significant digits, in plain form where that is readable."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(value)))
+    if not -5 < magnitude < 12:
+        return f"{value:.{digits}g}".replace("-", "−")
+    text = f"{value:,.{max(0, digits - 1 - magnitude)}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
+
+
+def superscript(value: int) -> str:
+    return str(value).translate(SUPERSCRIPTS)
+
+
+def subscript(value: int) -> str:
+    return str(value).translate(SUBSCRIPTS)
