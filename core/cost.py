@@ -1,0 +1,67 @@
+"""The cost J: the mean loss plus the penalty. It is all that a solver sees."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Matrix, Rows, Vector, in_blocks
+from .losses import Loss
+
+FEW_ROWS = 8_192
+
+
+@dataclass(frozen=True, eq=False)
+class Cost:
+    """J(θ) = (1/m) Σ loss(θ·x, y) + (λ/2m) Σ wⱼ².
+
+    X is the design matrix, with its column of ones. `penalty` holds λ/m for each
+    weight, and 0 for the intercept.
+    """
+
+    X: Matrix
+    y: Vector
+    loss: Loss
+    penalty: Vector
+    m: int
+
+    def evaluate(self, theta: Vector) -> tuple[float, Vector]:
+        """J(θ), and its gradient (1/m) Xᵀ(f − y) + (λ/m) w."""
+        if len(self.y) <= FEW_ROWS:
+            total, slope = self._sums(self.X, self.y, theta)
+        else:
+            parts = in_blocks(lambda b: self._sums(self.X[b], self.y[b], theta), self.X.shape)
+            total, slope = map(sum, zip(*parts, strict=True))
+        shrinkage = self.penalty * theta
+        return total / self.m + shrinkage.dot(theta) / 2, slope / self.m + shrinkage
+
+    def _sums(self, X: Matrix, y: Vector, theta: Vector) -> tuple[float, Vector]:
+        total, errors = self.loss.total_and_errors(X @ theta, y)
+        return total, errors @ X
+
+    def values(self, thetas: Matrix) -> Vector:
+        """J for each row of `thetas`."""
+        losses = self.loss.each(thetas @ self.X.T, self.y)
+        return losses.sum(axis=1) / self.m + thetas**2 @ self.penalty / 2
+
+    def weighted_rows(self, theta: Vector, block: slice = slice(None)) -> Matrix:
+        """√(W/m) X, where W holds each row's curvature."""
+        X = self.X[block]
+        return X * np.sqrt(self.loss.curvature(X @ theta) / self.m)[:, None]
+
+    def hessian(self, theta: Vector) -> Matrix:
+        """The curvature of J: (1/m) XᵀWX + (λ/m) D."""
+
+        def square(block: slice) -> Matrix:
+            rows = self.weighted_rows(theta, block)
+            return rows.T @ rows
+
+        return sum(in_blocks(square, self.X.shape), np.diag(self.penalty))
+
+    def penalty_rows(self) -> Matrix:
+        """Rows that, stacked under a design, add the penalty to its squared errors."""
+        return np.diag(np.sqrt(self.penalty))[self.penalty > 0]
+
+    def on_rows(self, rows: Rows | slice) -> "Cost":
+        """The same cost, estimated from some of the rows."""
+        y = self.y[rows]
+        return replace(self, X=np.asfortranarray(self.X[rows]), y=y, m=len(y))

@@ -1,0 +1,64 @@
+"""How sure unpenalised least squares is: standard errors and intervals.
+
+They assume independent errors of equal spread, roughly bell-shaped.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Matrix, Vector
+from .curvature import Curvature
+from .errors import DataError
+from .problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Uncertainty:
+    """`root` times its transpose is the covariance of θ, in units of the residual variance."""
+
+    problem: Problem
+    residual_sd: float
+    degrees_of_freedom: int
+    root: Matrix
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Uncertainty":
+        if not problem.is_linear or problem.l2:
+            raise DataError("These intervals hold only for least squares with λ = 0.")
+        design, m = problem.design, problem.examples.m
+        rank = design.redundancy.rank
+        if m <= rank:
+            raise DataError(
+                "There are as many coefficients as rows, so none is left to measure the noise. "
+                "Add rows, or use fewer terms."
+            )
+        bowl = Curvature.of(design.summary.rows(design.standard)[0], rank)
+        root = bowl.directions / np.sqrt(m * bowl.values)[:, None]
+        residual_sd = np.sqrt(problem.exact.cost) * np.sqrt(2 * m / (m - rank))
+        return cls(problem, float(residual_sd), m - rank, root)
+
+    def _t(self, level: float) -> float:
+        from scipy.special import stdtrit  # Imported here to keep start-up quick.
+
+        return float(stdtrit(self.degrees_of_freedom, (1 + level) / 2))
+
+    def coefficients(self, level: float = 0.95) -> pd.DataFrame:
+        """Each coefficient with its standard error and confidence interval."""
+        if self.problem.many_solutions:
+            raise DataError(
+                "With redundant columns the coefficients are not pinned down, so they have no "
+                "standard errors. Drop those columns first."
+            )
+        spread = np.hypot.reduce(self.problem.design.standard.own_units(self.root), axis=0)
+        value, error = self.problem.exact.coefficients, self.residual_sd * np.abs(spread)
+        margin = self._t(level) * error
+        columns = {"standard error": error, "low": value - margin, "high": value + margin}
+        return value.to_frame().assign(**columns)
+
+    def prediction_margin(self, values: Matrix, level: float = 0.95) -> Vector:
+        """Half the width of the interval in which a new case's own y should fall."""
+        rows = self.problem.design.standard.rows(self.problem.examples.encoder.encode(values))
+        leverage = ((rows @ self.root.T) ** 2).sum(axis=1)
+        return self._t(level) * self.residual_sd * np.sqrt(1 + leverage)

@@ -1,0 +1,75 @@
+"""What one example costs, given its score z = w·x + b and its target y."""
+
+from typing import Protocol
+
+import numpy as np
+
+from .arrays import Vector
+
+
+def sigmoid(z: Vector) -> Vector:
+    """g(z) = 1 / (1 + e⁻ᶻ), arranged so that the exponential cannot overflow."""
+    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+
+
+class Loss(Protocol):
+    greatest_curvature: float
+
+    def predict(self, z: Vector) -> Vector:
+        """The model's output f."""
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        """The loss of each example."""
+
+    def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
+        """The summed loss, and each example's ∂loss/∂z. For both losses that is f − y."""
+
+    def curvature(self, z: Vector) -> Vector:
+        """Each example's ∂²loss/∂z²."""
+
+
+class SquaredLoss:
+    """½(f − y)², with f = z."""
+
+    greatest_curvature = 1.0
+
+    def predict(self, z: Vector) -> Vector:
+        return z
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        return (z - y) ** 2 / 2
+
+    def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
+        errors = z - y
+        return errors.dot(errors) / 2, errors
+
+    def curvature(self, z: Vector) -> Vector:
+        return np.ones_like(z)
+
+
+class LogisticLoss:
+    """−log f where y = 1, and −log(1 − f) where y = 0, with f = g(z)."""
+
+    greatest_curvature = 0.25
+
+    def predict(self, z: Vector) -> Vector:
+        return sigmoid(z)
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        # Both cases are log(1 + eᵗ), where t is how far z lies on the wrong side of 0.
+        # Working from z avoids log 0 when f rounds to 0 or 1.
+        t = (1 - 2 * y) * z
+        return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
+
+    def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
+        losses = self.each(z, y)
+        # |f − y| = g(t) = eᵗ / (1 + eᵗ), which keeps its digits when f is very near y.
+        side = 1 - 2 * y
+        return losses.sum(), side * np.exp(side * z - losses)
+
+    def curvature(self, z: Vector) -> Vector:
+        tail = np.exp(-np.abs(z))
+        return tail / (1 + tail) ** 2  # f(1 − f)
+
+
+LOSSES: dict[str, Loss] = {"linear": SquaredLoss(), "logistic": LogisticLoss()}

@@ -1,0 +1,45 @@
+"""Whether some boundary has no example on its wrong side.
+
+If one does, scaling its weights up lowers the log loss for ever, and no best fit exists.
+That is so even where some examples lie on the boundary itself.
+"""
+
+import numpy as np
+
+from .arrays import Matrix, Vector, sample_rows
+
+ROWS_AT_A_TIME = 500
+ON_THE_BOUNDARY = 1e-8
+
+
+def separates(X: Matrix, y: Vector, direction: Vector) -> bool:
+    """Whether moving θ along `direction` helps some example and harms none."""
+    margins = (2 * y - 1) * (X @ direction)
+    return bool(margins.max() > 0 and margins.min() >= -ON_THE_BOUNDARY * margins.max())
+
+
+def is_separable(X: Matrix, y: Vector) -> bool:
+    """Search for such a direction with a linear programme.
+
+    It starts from a few rows and adds those that object, so it stays small on large data.
+    """
+    from scipy.optimize import linprog  # Slow to import, and seldom needed.
+
+    # On perpendicular columns of equal size, the programme's tolerances mean what they say.
+    _, singular, Vt = np.linalg.svd(np.linalg.qr(X, mode="r"), full_matrices=False)
+    real = singular > 1e-13 * singular[0]
+    whiten = Vt[real].T / singular[real] * np.sqrt(len(y))
+    side = 2 * y - 1
+    total_margin = side @ X @ whiten
+    rows = sample_rows(len(y), ROWS_AT_A_TIME)
+    while True:
+        limits = -side[rows, None] * (X[rows] @ whiten)
+        best = linprog(-total_margin, limits, np.zeros(len(rows)), bounds=(-1, 1))
+        if best.x is None or np.abs(best.x).max() < 0.5:
+            return False
+        margins = side * (X @ (whiten @ best.x))
+        worst = np.argsort(margins)[:ROWS_AT_A_TIME]
+        objectors = np.setdiff1d(worst[margins[worst] < -ON_THE_BOUNDARY], rows)
+        if not len(objectors):
+            return separates(X, y, whiten @ best.x)
+        rows = np.union1d(rows, objectors)

@@ -1,0 +1,148 @@
+"""Error on rows that the model has not seen. Everything is learned inside each training part."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Matrix, Rows, Vector
+from .design import Design
+from .errors import DataError
+from .examples import Examples
+from .metrics import error, error_from_loss
+from .newton import newton
+from .normal_equation import solve_for_penalties
+from .problem import Problem
+
+FOLDS = 5
+# Called with the share of the work that is done.
+Report = Callable[[float], object]
+
+
+def shuffled(examples: Examples, seed: int = 0) -> Rows:
+    """A seeded order of the rows, class by class. Dealing it out like cards stratifies."""
+    order = np.random.default_rng(seed).permutation(examples.m)
+    return order[np.argsort(examples.y[order], kind="stable")] if examples.target.labels else order
+
+
+def folds(examples: Examples, k: int = FOLDS, seed: int = 0) -> Iterator[tuple[Rows, Rows]]:
+    """The training rows and the test rows of each fold. Each row is tested once."""
+    if examples.m < 4:
+        raise DataError("Testing on unseen rows needs at least 4 rows. Add more.")
+    if examples.target.labels and min(examples.y.sum(), examples.m - examples.y.sum()) < 2:
+        raise DataError("Testing on unseen rows needs at least 2 rows of each class. Add more.")
+    fold = np.empty(examples.m, dtype=int)
+    fold[shuffled(examples, seed)] = np.arange(examples.m) % k
+    for i in range(min(k, examples.m)):
+        yield np.flatnonzero(fold != i), np.flatnonzero(fold == i)
+
+
+def hold_out(examples: Examples, seed: int = 0) -> tuple[Examples, Examples]:
+    """Four fifths of the examples to train on, and one fifth to test on."""
+    train, test = next(folds(examples, 5, seed))
+    training = examples.subset(train)
+    training.target.check_varies(training.y)
+    return training, examples.subset(test)
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """RMSE or log loss: on the rows that were fitted, and on those held back."""
+
+    training: np.ndarray
+    validation: np.ndarray
+
+
+def sweep(
+    problem: Problem,
+    degrees: Sequence[int],
+    l2s: Sequence[float],
+    k: int = FOLDS,
+    seed: int = 0,
+    report: Report | None = None,
+) -> Errors:
+    """Cross-validated error for each degree (rows) and each λ (columns)."""
+    examples = problem.examples
+    totals, trained = np.zeros((2, len(degrees), len(l2s))), 0
+    for fold, (train, test) in enumerate(folds(examples, k, seed)):
+        part = examples.subset(train)
+        X_test, trained = part.encoder.encode(examples.values[test]), trained + len(train)
+        # The terms of a lower degree are the first columns of a higher one, so all the
+        # curves share one design. A straight line has its own, because it is never centred.
+        for group in ([d for d in degrees if d == 1], [d for d in degrees if d > 1]):
+            if group:
+                top = replace(problem, design=Design(part, max(group), problem.design.intercept))
+                where = [list(degrees).index(degree) for degree in group]
+                totals[:, where] += _total_losses(top, group, l2s, X_test, examples.y[test])
+        if report:
+            report((fold + 1) / k)
+    kind = examples.target.kind
+    return Errors(
+        error_from_loss(kind, totals[0] / trained), error_from_loss(kind, totals[1] / examples.m)
+    )
+
+
+def _total_losses(
+    top: Problem, degrees: list[int], l2s: Sequence[float], X_test: Matrix, y_test: Vector
+) -> np.ndarray:
+    """Summed loss, indexed by (training or test, degree, λ)."""
+    totals, strengths = np.zeros((2, len(degrees), len(l2s))), np.array(l2s)
+    unpenalised = strengths == 0
+    for chosen, design, basis in (
+        (unpenalised, top.design, lambda: top.design.standard),
+        (~unpenalised, top.working_design, lambda: top.basis),
+    ):
+        if not chosen.any():
+            continue
+        whole, test_rows = design.cost(basis()), basis().rows(X_test)
+        for i, degree in enumerate(degrees):
+            size = design.intercept + len(replace(design.terms, degree=degree))
+            cost = replace(whole, X=whole.X[:, :size], penalty=np.zeros(size))
+            penalties = np.outer(strengths[chosen], design.penalty(1.0)[:size])
+            if not top.is_linear:
+                rank = None if penalties.any() or not design.redundancy.found else size
+                fits = [newton(replace(cost, penalty=p), rank, precision=1e-14) for p in penalties]
+                thetas = np.array([fit.theta for fit in fits])
+            elif penalties.any():
+                thetas = solve_for_penalties(cost.X, cost.y, penalties)
+            else:
+                thetas = np.linalg.lstsq(cost.X, cost.y, rcond=1e-13)[0][None]
+            test = replace(cost, X=test_rows[:, :size], y=y_test, m=1)
+            with np.errstate(over="ignore"):
+                totals[:, i, chosen] = cost.values(thetas) * top.examples.m, test.values(thetas)
+    return totals
+
+
+def cross_validate(problem: Problem, k: int = FOLDS, seed: int = 0) -> float:
+    """The k-fold error of the exact fit, pooled over all the rows."""
+    return float(sweep(problem, [problem.design.degree], [problem.l2], k, seed).validation[0, 0])
+
+
+def learning_curve(
+    problem: Problem, points: int = 8, seed: int = 0, report: Report | None = None
+) -> tuple[Rows, Errors]:
+    """Errors as the training part grows: the numbers of rows, and the median over the folds."""
+    examples, kind = problem.examples, problem.examples.target.kind
+    splits = list(folds(examples, FOLDS, seed))
+    most = min(len(train) for train, _ in splits)
+    fewest = min(most, max(3, most // 50), problem.basis.size + 2) if most > 3 else 2
+    sizes = np.unique(np.rint(np.geomspace(fewest, most, points)).astype(int))
+    errors = np.zeros((2, len(splits), len(sizes)))
+    for i, (train, test) in enumerate(splits):
+        order = np.random.default_rng(seed + i).permutation(train)
+        for j, size in enumerate(sizes):
+            model = problem.on(examples.subset(order[:size])).exact
+            for side, rows in enumerate((order[:size], test)):
+                z = model.scores(examples.values[rows])
+                errors[side, i, j] = error(kind, z, examples.y[rows])
+        if report:
+            report((i + 1) / len(splits))
+    return sizes, Errors(*np.median(errors, axis=1))
+
+
+def refits(problem: Problem, at: Matrix, times: int = 20, seed: int = 0) -> Matrix:
+    """Predictions `at` some cases, from fits to the rows drawn again with replacement."""
+    examples, random = problem.examples, np.random.default_rng(seed)
+    draws = random.integers(examples.m, size=(times, examples.m))
+    models = (problem.on(examples.subset(rows)).exact for rows in draws)
+    return np.array([model.output(model.scores(at)) for model in models])
