@@ -1,0 +1,64 @@
+"""A column once it has been read, and the helpers that every type of column shares."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from .grid import Cells
+
+# The usual ways to write that a number or a date is missing, in lower case.
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "none", "nil", "\\n"}
+    | {"missing", "unknown", "nd", "n.d.", "n/d", "k.a.", "no data", "not available", "(blank)"}
+    | {"?", "??", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "*", "$-", "$ -"}
+    | {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A decimal mark or a date order: the one used, and whether the cells left any doubt."""
+
+    value: str
+    doubtful_cell: str | None = None
+
+
+@dataclass
+class Column:
+    values: np.ndarray | pd.api.extensions.ExtensionArray
+    remarks: list[str] = field(default_factory=list)  # Each completes "In `name`, …".
+    # Cells that held some text but are missing in `values`, indexed by position.
+    unread: pd.Series | None = None
+    decimal: Choice | None = None
+    date_order: Choice | None = None
+    mixed_units: str = ""  # The units, listed for a note, if there were several.
+
+    def strays(self) -> Counter[str]:
+        """The unread cells that are not just a way to write "missing"."""
+        if self.unread is None:
+            return Counter()
+        counts = self.unread.value_counts().items()
+        return Counter({str(cell): n for cell, n in counts if not is_missing(str(cell))})
+
+
+def is_missing(cell: str) -> bool:
+    return " ".join(cell.lower().split()) in MISSING
+
+
+def distinct(cells: Cells | pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The different texts, and which of them each cell holds. An empty cell holds ""."""
+    encoded = cells.fill_null("").dictionary_encode()
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def unread_cells(cells: Cells, is_unread: np.ndarray) -> pd.Series | None:
+    if np.count_nonzero(is_unread) <= cells.null_count:
+        return None
+    texts = pd.Series(cells.filter(is_unread), np.flatnonzero(is_unread), dtype="str").str.strip()
+    return texts[texts.notna() & (texts != "")]

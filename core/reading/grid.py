@@ -1,0 +1,47 @@
+"""Cells as text, in the one form that both text files and sheets are brought to."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+
+Row = list[str]
+Cells = pa.ChunkedArray  # One column of text; an empty cell is null.
+
+BATCH_CELLS = 100_000
+
+
+@dataclass
+class Grid:
+    columns: list[Cells]
+    rows: np.ndarray  # The number that each row has in the file.
+    short_rows: list[int] = field(default_factory=list)
+    long_rows: list[int] = field(default_factory=list)
+
+
+class Page(Protocol):
+    """A text file or a sheet. Its first rows show where the table is; then it is read whole."""
+
+    head: list[Row]
+
+    def grid(self, start: int, width: int) -> Grid:
+        """The first `width` columns, leaving out `start` rows."""
+
+
+def span(row: Row) -> int:
+    """How far the row reaches, without the empty cells at its end."""
+    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
+
+
+def to_columns(rows: Iterable[Sequence[str]], width: int) -> list[Cells]:
+    """Rows cut or padded to one width, a batch at a time so that few Python strings are alive."""
+    remaining, padding = iter(rows), [""] * width
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    while batch := list(islice(remaining, BATCH_CELLS // width + 100)):
+        cells = [cell or None for row in batch for cell in [*row, *padding][:width]]
+        for at, column in enumerate(chunks):
+            column.append(pa.array(cells[at::width], pa.string()))
+    return [pa.chunked_array(column, pa.string()) for column in chunks]

@@ -1,0 +1,67 @@
+"""What a row of data looks like in this file, to tell it from titles, names and footers."""
+
+from collections import Counter
+from statistics import median_high
+
+from .grid import Row
+from .kinds import VALUES, Kind, is_comment, is_rule, kind_of
+
+SAMPLE_ROWS = 20
+JUDGED_COLUMNS = 60
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+class Profile:
+    """Learned from the last rows of the head, which are well below any titles."""
+
+    def __init__(self, head: list[Row]) -> None:
+        rows = [row for row in head if any(row) and not is_rule(row)]
+        rows = [row for row in rows if not is_comment(row[0])] or rows
+        rows = [row for row in rows if filled(row) > 1] if _has_columns(rows) else rows
+        rows = rows[1:] or rows
+        self.rows = rows[len(rows) // 4 :][-4 * SAMPLE_ROWS :]
+        self.rows = self.rows[:: 1 + len(self.rows) // (SAMPLE_ROWS + 1)]
+        self.usual_fill = median_high(map(filled, self.rows)) if rows else 1
+
+        self.value_kinds: dict[int, Kind] = {}  # The columns that hold numbers, dates or times.
+        for at in range(min(JUDGED_COLUMNS, max(map(len, self.rows), default=0))):
+            kinds = Counter(map(kind_of, self.column(at)))
+            if sum(kinds[kind] for kind in kinds.keys() & VALUES) >= max(1, kinds["text"]):
+                self.value_kinds[at] = next(k for k, _ in kinds.most_common() if k in VALUES)
+
+    def column(self, at: int) -> list[str]:
+        return [row[at] for row in self.rows if at < len(row)]
+
+    def tally(self, row: Row) -> tuple[int, int]:
+        """How many cells in the value columns are such values, and how many are something else."""
+        fitting = other = 0
+        for at, usual in self.value_kinds.items():
+            kind = kind_of(row[at]) if at < len(row) else "blank"
+            if kind == usual or (kind, usual) == ("number", "quantity"):
+                fitting += 1
+            elif kind not in ("blank", "missing"):
+                other += 1
+        return fitting, other
+
+    def is_wide(self, row: Row) -> bool:
+        return filled(row) > self.usual_fill / 2
+
+    def is_data(self, row: Row) -> bool:
+        fitting, other = self.tally(row)
+        return fitting > other and self.is_wide(row) and not (other and is_comment(row[0]))
+
+    def shared_labels(self, row: Row) -> int:
+        """How many of the row's labels stand in the same column of another row."""
+        others = [other for other in self.rows if other != row]
+        return sum(
+            any(other[at : at + 1] == [cell] for other in others)
+            for at, cell in enumerate(row[:JUDGED_COLUMNS])
+            if cell and at not in self.value_kinds
+        )
+
+
+def _has_columns(rows: list[Row]) -> bool:
+    return sum(filled(row) > 1 for row in rows) > 1

@@ -1,0 +1,135 @@
+"""Tell the rows of data from empty rows, repeated headers, comments and footers."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import DataError
+from .grid import Cells, Grid, Row
+from .kinds import is_comment, is_rule, kind_of
+from .profile import JUDGED_COLUMNS, Profile, filled
+from .receipt import Receipt, quote_row, row_list
+
+LONGEST_FOOTER = 30
+FOOTNOTE = re.compile(r"[*†©(\[]|.*:(\s|$)|(source|notes?|end of)\b", re.IGNORECASE)
+
+
+def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt) -> np.ndarray:
+    """Which rows of the grid hold data. `headers` are the header and the rows that continue it."""
+    keep = np.ones(len(grid.rows), bool)
+
+    def skip(positions: np.ndarray | list[int], reason: str) -> None:
+        positions = np.asarray(positions, int)
+        positions = positions[keep[positions]]
+        receipt.skipped(grid.rows[positions], reason)
+        keep[positions] = False
+
+    empty = _matching(grid.columns, [""] * len(grid.columns))
+    empty = np.setdiff1d(empty, _positions(grid, grid.long_rows))
+    keep[empty] = False
+    end = len(keep) - int(keep[::-1].argmax()) if keep.any() else 0
+    receipt.skipped(grid.rows[empty[empty < end]], "empty")
+    for header in filter(any, headers):
+        skip(_matching(grid.columns, header), "the header again")
+    if footer := _footer(grid, end, profile):
+        skip(list(footer), f"text below the table ({quote_row(next(iter(footer.values())))})")
+    skip(_comments(grid, profile), "comments")
+
+    long = _positions(grid, grid.long_rows)
+    long = long[keep[long]]
+    if len(long) > max(2, keep.sum() / 5):
+        raise DataError(
+            f"There are more cells than the table has columns in {row_list(grid.rows[long])}. "
+            "Put quotation marks around cells that contain the separator, "
+            "or choose another separator or header row."
+        )
+    skip(long, "more cells than the table has columns, so it is unclear which cell goes where")
+    short = _positions(grid, grid.short_rows)
+    if len(short := short[keep[short]]):
+        receipt.note(
+            f"There are fewer cells than columns in {row_list(grid.rows[short])}. "
+            "The last columns were left empty there."
+        )
+    return keep
+
+
+def _positions(grid: Grid, rows: list[int]) -> np.ndarray:
+    return np.searchsorted(grid.rows, np.unique(np.array(rows, grid.rows.dtype)))
+
+
+def _matching(columns: list[Cells], row: Row) -> np.ndarray:
+    """The positions of the rows that equal this one. Each column narrows the search."""
+    positions = None
+    for cells, wanted in zip(columns, row, strict=False):
+        cells = cells if positions is None else cells.take(positions)
+        is_equal = pc.equal(pc.ascii_trim_whitespace(cells), wanted)
+        found = np.flatnonzero(is_equal.fill_null(not wanted).to_numpy())
+        positions = found if positions is None else positions[found]
+        if not len(positions):
+            break
+    return np.array([], int) if positions is None else positions
+
+
+def _comments(grid: Grid, profile: Profile) -> list[int]:
+    """Rows that start like a comment and hold no values."""
+    marked = np.flatnonzero(pc.starts_with(grid.columns[0], "#").fill_null(False).to_numpy())
+    if not len(marked) or len(marked) > max(LONGEST_FOOTER, len(grid.rows) / 2):
+        return []
+    rows = _rows_at(grid, marked)
+    return [
+        int(at)
+        for at, row in zip(marked, rows, strict=True)
+        if is_comment(row[0])
+        and (row[0] == "#" or row[0].startswith("# ") or not profile.tally(row)[0])
+        and (profile.value_kinds or filled(row) < profile.usual_fill)
+    ]
+
+
+def _footer(grid: Grid, end: int, profile: Profile) -> dict[int, Row]:
+    """The rows of text at the bottom, by position."""
+    positions = np.arange(max(0, end - LONGEST_FOOTER), end)
+    if not end or _is_plain_data(_rows_at(grid, positions[-1:])[0], profile):
+        return {}
+    rows = _rows_at(grid, positions)
+    footer: dict[int, Row] = {}
+    for at in reversed(range(1, len(rows))):
+        if any(rows[at]):
+            gap = max((above for above in range(at) if not any(rows[above])), default=None)
+            is_apart = gap is not None and not any(map(profile.is_data, rows[gap:at]))
+            if not _is_footer(rows[at], is_apart, profile):
+                break
+            footer[int(positions[at])] = rows[at]
+    return dict(reversed(footer.items()))
+
+
+def _is_plain_data(row: Row, profile: Profile) -> bool:
+    return profile.is_data(row) and not FOOTNOTE.match(row[0])
+
+
+def _is_footer(row: Row, is_apart: bool, profile: Profile) -> bool:
+    """A row of data may lack its numbers too, so a footer must also read like one."""
+    first = next(cell for cell in row if cell)
+    fitting, other = profile.tally(row)
+    is_sparse = filled(row) < min(profile.usual_fill, JUDGED_COLUMNS)
+    if is_rule(row) or first.startswith("```"):
+        return True
+    if FOOTNOTE.match(first) and kind_of(first) == "text" and not profile.shared_labels(row):
+        return (is_sparse and filled(row) <= 2) or other > 0
+    if fitting:
+        return False
+    is_out_of_place = 0 in profile.value_kinds and kind_of(row[0]) == "text"
+    if is_sparse:
+        return is_apart or is_out_of_place or (filled(row) == 1 and first.count(" ") >= 3)
+    return other > 0 and (is_apart or (is_out_of_place and other > 1))
+
+
+def _rows_at(grid: Grid, positions: np.ndarray) -> list[Row]:
+    """The cells of a few rows, as far across as the profile looks."""
+    first, last = int(positions[0]), int(positions[-1])
+    offsets = pa.array(positions - first)
+    columns = [
+        cells[first : last + 1].take(offsets).to_pylist() for cells in grid.columns[:JUDGED_COLUMNS]
+    ]
+    return [[(cell or "").strip() for cell in row] for row in zip(*columns, strict=True)]

@@ -1,0 +1,110 @@
+"""From a path, bytes or a file to UTF-8 text, refusing what is plainly not a table."""
+
+import codecs
+import os
+import re
+from typing import BinaryIO
+
+import charset_normalizer
+
+from ..errors import DataError
+from ..wording import quote
+from .limits import MAX_BYTES, check_bytes
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+
+SAMPLE_BYTES = 2**16
+SAVE_AS_CSV = "Save the table as a CSV file or an Excel workbook (.xlsx), and try again."
+OTHER_FORMATS = {
+    rb"%PDF-": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avi)": "an image",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"PAR1\x15": "a Parquet file",
+    rb"SQLite format 3": "a database",
+    rb"MATLAB \d\.\d MAT": "a MATLAB file",
+    rb"\x93NUMPY": "a NumPy file",
+    rb"\{\\rtf": "a rich text document",
+    rb'\s*(\[\s*)*\{\s*("[^"]*"\s*:|\})|\s*\[\s*[\[\]]|\s*\[\s*[\r\n]': "JSON",
+    rb"(?i)\s*<(!doctype|\?xml|html|table|svg|head|body|meta)\b": "a web page or XML",
+}
+CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def load(source: Source) -> bytes:
+    """The bytes of the source, never more of them than the limit allows."""
+    try:
+        if isinstance(source, str | os.PathLike):
+            check_bytes(os.path.getsize(source))
+            with open(source, "rb") as file:
+                return file.read()
+        if isinstance(source, bytes | bytearray | memoryview):
+            check_bytes(len(source))
+            return bytes(source)
+        if source.seekable():
+            check_bytes(source.seek(0, os.SEEK_END))
+            source.seek(0)
+        data = source.read(MAX_BYTES + 1)
+    except DataError:
+        raise
+    except (OSError, ValueError) as error:
+        raise DataError("The file could not be opened. Check its name, and try again.") from error
+    if not isinstance(data, bytes):
+        raise DataError("The file is open as text. Open it in binary mode, and try again.")
+    check_bytes(len(data))
+    return data
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8, which is what Arrow splits, and the encoding that it came in."""
+    _refuse_other_formats(data)
+    encoding = encoding or _encoding_of(data)
+    try:
+        if codecs.lookup(encoding).name != "utf-8":
+            data = data.decode(encoding).encode()
+    except (LookupError, ValueError) as error:
+        raise wrong_encoding(encoding) from error
+    text = data.removeprefix(codecs.BOM_UTF8)
+    _refuse_other_formats(text)
+    start = text[:SAMPLE_BYTES]
+    if len(CONTROL_CHARACTER.findall(start)) > 2 + len(start) / 20:
+        raise _not_text()
+    return text.replace(b"\0", b"").removesuffix(b"\x1a"), encoding
+
+
+def wrong_encoding(encoding: str) -> DataError:
+    return DataError(
+        f"The file cannot be read in the encoding {quote(encoding)}. "
+        "Choose another encoding, or save the file as CSV UTF-8."
+    )
+
+
+def _encoding_of(data: bytes) -> str:
+    match = charset_normalizer.from_bytes(
+        _sample(data),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=10,  # Tables are full of symbols, which would count as garbled prose.
+    ).best()
+    if match is None:
+        raise _not_text()
+    return codecs.lookup(match.encoding).name
+
+
+def _sample(data: bytes) -> bytes:
+    """Some whole lines from where the file stops being ASCII, which all encodings share."""
+    starts = range(0, len(data), SAMPLE_BYTES)
+    start = next((at for at in starts if not data[at : at + SAMPLE_BYTES].isascii()), 0)
+    end = data.find(b"\n", start + SAMPLE_BYTES)
+    return data[start:] if end < 0 else data[start : end + end % 2]
+
+
+def _refuse_other_formats(data: bytes) -> None:
+    for signature, kind in OTHER_FORMATS.items():
+        if re.match(signature, data[:1024], re.DOTALL):
+            raise DataError(f"This file is {kind}, not a table that can be read. {SAVE_AS_CSV}")
+
+
+def _not_text() -> DataError:
+    return DataError(
+        "This file is not a workbook, nor text in a usual encoding. "
+        f"If it is text, choose its encoding. Otherwise: {SAVE_AS_CSV}"
+    )
