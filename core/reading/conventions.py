@@ -27,7 +27,8 @@ def read_columns(
     """The kept rows of each column. Empties `cells` on the way, to give their memory back."""
     options = receipt.options
     wanted = dict(options.column_types)
-    prefer = Preferences(options.decimal, options.date_order)
+    expect_points = options.decimal == "." or (separator in (",", " ") and not options.decimal)
+    prefer = Preferences(options.decimal, options.date_order, expect_points)
     is_large = len(keep) > MANY_ROWS
     kept = int(keep.sum())
     mask = None if keep[:kept].all() else pa.array(keep)

@@ -145,7 +145,7 @@ def _remarks(parts: pa.StructArray) -> list[str]:
     remarks = []
     if pc.min(pc.utf8_length(parts.field("year"))).as_py() == 2:
         first, last = 1900 + CENTURY_TURNS_AT, 1999 + CENTURY_TURNS_AT
-        remarks.append(f"years with two digits were taken to lie between {first} and {last}")
+        remarks.append(f"the last two digits were read as a year between {first} and {last}")
     if pc.max(_group(parts, "day")).as_py() == "":
         remarks.append("dates without a day were set to the first day of their period")
     if pc.max(parts.field("sign")).as_py():

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
 Row = list[str]
-Cells = pa.ChunkedArray  # One column of text; an empty cell is null.
+Cells: TypeAlias = pa.ChunkedArray  # One column of text; an empty cell is null.
 
 BATCH_CELLS = 100_000
 

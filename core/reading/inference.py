@@ -29,6 +29,7 @@ class Preferences:
 
     decimal: str | None
     date_order: str | None
+    expect_points: bool = False  # Between commas or spaces, 1.250 is no cause for doubt.
 
 
 def read_column(name: str, cells: Cells, wanted: ColumnType | None, prefer: Preferences) -> Column:
@@ -36,7 +37,7 @@ def read_column(name: str, cells: Cells, wanted: ColumnType | None, prefer: Pref
         return read_labels(cells)
     if wanted == "date":
         return read_dates(cells, prefer.date_order, compact=True)
-    if column := read_plain_numbers(cells):
+    if column := read_plain_numbers(cells, prefer.expect_points):
         return column if wanted else _unless_digits_are_no_amount(name, cells, column)
 
     kinds = Counter(map(kind_of, _sample(cells)))
@@ -77,8 +78,10 @@ def _objection(column: Column) -> str | None:
         return None
 
     # In 0, 1, 2, 3+ the word that keeps coming is one more level, not a slip.
-    is_level = max(strays.values()) > 2 and len(pd.unique(column.values)) <= FEW_LEVELS
     is_rare = stray_count <= max(1, 0.1 * (read_count + stray_count))
+    word, repeats = strays.most_common(1)[0]
+    is_level = repeats > 2 and (not is_rare or bool(re.search(r"\d|more", word)))
+    is_level = is_level and len(pd.unique(column.values)) <= FEW_LEVELS
     is_few_words = len(words) <= 3 and not column.mixed_units and 2 * stray_count < read_count
     if stray_count < read_count and not is_level and (is_rare or is_few_words):
         return None

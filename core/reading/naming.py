@@ -1,7 +1,7 @@
 """Give every column a name of its own."""
 
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from ..wording import names as quote_names
 from .grid import Row, span
@@ -14,25 +14,26 @@ from .receipt import Receipt
 def headings(head: list[Row], layout: Layout, profile: Profile, receipt: Receipt) -> Row:
     """What stands above each column of the table, or "" where nothing does."""
     data = [row for row in head[layout.start :] if profile.is_wide(row)]
-    spans = Counter(map(span, data))
+    data = [row for row in data if profile.is_data(row)] if profile.value_kinds else data
+    lengths = Counter(map(len, data))
+    length = max(lengths, key=lambda length: (lengths[length], length), default=1)
     if layout.header is None:
-        lengths = Counter(map(len, data))
-        return [""] * max(lengths, key=lambda length: (lengths[length], length), default=1)
+        return [""] * length
 
     row = head[layout.header]
-    length = Counter(map(len, data)).most_common(1)[0][0] if data else len(row)
     if row[0] == "#" and len(row) == length + 1:
         row = row[1:]
-    elif data and spans.most_common(1)[0][0] == len(row) + 1 and _has_row_names(data):
-        receipt.note("The header is one name short, so the first column was taken for row names.")
-        row = ["", *row]
     elif layout.header:
         row = _with_groups(row, head[layout.header - 1])
-    # Where the header is padded with empty cells, the rows may use them. Else most rows must.
-    reach = max((reach for reach, amount in spans.items() if amount > len(data) / 2), default=0)
-    used = max((reach for reach in spans if reach <= len(row)), default=0)
-    width = max(span(row), reach, used, min(len(row), length))
-    return (row + [""] * width)[:width]
+    # Rows that all run past the header hold more columns. If only some do, they are faulty.
+    reach = min(max(map(span, data), default=0), length)
+    if reach > len(row) and lengths[length] > 0.9 * len(data):
+        if reach == len(row) + 1 and _has_row_names(data):
+            receipt.note("The header is one name short. The first column was taken for row names.")
+            return ["", *row]
+        receipt.note("The header is shorter than the rows. Its names went to the first columns.")
+        return row + [""] * (reach - len(row))
+    return row[: max(span(row), length)]
 
 
 def unique_names(headings: dict[int, str], receipt: Receipt, has_header: bool) -> list[str]:
@@ -57,18 +58,22 @@ def unique_names(headings: dict[int, str], receipt: Receipt, has_header: bool) -
 def _has_row_names(data: list[Row]) -> bool:
     """R writes no name above its first column, which holds different labels or row numbers."""
     first = [row[0] for row in data]
-    are_names = all(cell.isdigit() or kind_of(cell) != "number" for cell in first)
-    are_numbers = all(map(str.isdecimal, first))
-    is_counting = not are_numbers or max(map(float, first)) <= 1000 * len(first)
-    return len(set(first)) == len(first) and are_names and is_counting
+    if all(cell.isdecimal() for cell in first):
+        steps = [float(b) - float(a) for a, b in pairwise(first)]
+        is_counting = steps.count(1) >= len(steps) / 2
+        is_shuffled = len(first) >= 20 and max(map(float, first)) <= 5 * len(first)
+        are_names = is_counting or is_shuffled
+    else:
+        are_names = any(kind_of(cell) != "number" for cell in first)
+    return are_names and len(set(first)) == len(first)
 
 
 def _with_groups(row: Row, above: Row) -> Row:
-    """Complete blank and repeated names from group headings: Height under Men, Height under Women."""
+    """Complete blank and repeated names from the headings above: Men height, Women height."""
     if filled(above) < 2 or len(above) > len(row):
         return row
     above = above + [""] * (len(row) - len(above))
-    groups = accumulate(above, lambda group, cell: cell or group)
+    groups: Row = list(accumulate(above, lambda group, cell: cell or group))
     amounts = Counter(row)
     return [
         over if not name else f"{group} {name}".strip() if amounts[name] > 1 else name

@@ -18,32 +18,33 @@ from .spelling import GROUPERS, Spelling, spelling_of
 from .units import POWERS, commonest, has_multipliers, units_of
 
 DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"9" * 9)
-COULD_BE_GROUPED = re.compile(r"[-+]?([1-9]\d{0,2}\.\d{3}|\d{1,3})")
+COULD_BE_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 FULL_WIDTH = re.compile("[！-～]")
 SQUARE_OR_CUBE = re.compile("(m|ft)9$")
 
 
-def read_plain_numbers(cells: Cells) -> Column | None:
-    """The quick way, for a column that Arrow can read as it stands and that leaves no doubt."""
+def read_plain_numbers(cells: Cells, expect_points: bool) -> Column | None:
+    """The quick way, for a column that Arrow can read as it stands."""
     first = [cell for cell in cells[:8].to_pylist() if cell]
+    values = np.empty(len(cells))
     try:
         list(map(float, first))  # Python gives up on a column of words sooner than Arrow does.
-        values = np.concatenate([chunk.to_numpy(False) for chunk in cells.cast("float64").chunks])
+        end = 0
+        for chunk in cells.chunks:
+            start, end = end, end + len(chunk)
+            values[start:end] = chunk.cast(pa.float64()).to_numpy(False)
     except ValueError:
         return None
-    # A cell such as 0.25 shows that points are decimal marks. With only 1.250, look closer.
-    decimal = None
-    if not any("." in cell and not COULD_BE_GROUPED.fullmatch(cell) for cell in first):
-        fractions = np.flatnonzero(np.isfinite(values) & (values != np.rint(values)))
-        if len(fractions):
-            examples = cells.take(fractions[:200]).to_pylist()
-            if all(map(COULD_BE_GROUPED.fullmatch, examples)):
-                return None
-            decimal = Choice(".")
-        elif pc.any(pc.ends_with(cells, ".000")).as_py():
+
+    # A cell such as 0.25 shows that points are decimal marks; 1.250 does not.
+    pointed = [cell for cell in first if "." in cell]
+    if all(map(COULD_BE_GROUPED.fullmatch, pointed)):
+        pointed = cells.filter(pc.match_substring(cells, "."))[:100].to_pylist()
+    decimal = Choice(".") if pointed else None
+    if pointed and all(map(COULD_BE_GROUPED.fullmatch, pointed)):
+        if not expect_points:
             return None
-    else:
-        decimal = Choice(".")
+        decimal = Choice(".", doubtful_cell=pointed[0])
     is_unread = ~np.isfinite(values)
     values[is_unread] = np.nan
     return Column(values, unread=unread_cells(cells, is_unread), decimal=decimal)
@@ -145,7 +146,7 @@ def _remarks(
     spellings: list[Spelling], mark: str, groupers: set[str], unit: str, multipliers: bool
 ) -> list[str]:
     remarks = []
-    if mark == ",":
+    if mark == "," and any("," in found.digits for found in spellings):
         remarks.append("the comma was read as the decimal mark")
     if groupers:
         remarks.append("the marks between thousands were removed")

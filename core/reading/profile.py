@@ -17,7 +17,8 @@ def filled(row: Row) -> int:
 class Profile:
     """Learned from the last rows of the head, which are well below any titles."""
 
-    def __init__(self, head: list[Row]) -> None:
+    def __init__(self, head: list[Row], is_split_at_spaces: bool) -> None:
+        self.is_split_at_spaces = is_split_at_spaces
         rows = [row for row in head if any(row) and not is_rule(row)]
         rows = [row for row in rows if not is_comment(row[0])] or rows
         rows = [row for row in rows if filled(row) > 1] if _has_columns(rows) else rows
@@ -52,6 +53,11 @@ class Profile:
     def is_data(self, row: Row) -> bool:
         fitting, other = self.tally(row)
         return fitting > other and self.is_wide(row) and not (other and is_comment(row[0]))
+
+    def is_names(self, row: Row) -> bool:
+        """Whether the row is full, and has words wherever the data has values."""
+        is_words = self.tally(row) == (0, len(self.value_kinds))
+        return is_words and filled(row) >= self.usual_fill and not self.shared_labels(row)
 
     def shared_labels(self, row: Row) -> int:
         """How many of the row's labels stand in the same column of another row."""

@@ -20,6 +20,7 @@ from .naming import headings, unique_names
 from .profile import Profile
 from .receipt import Receipt, row_list
 from .rows import data_rows
+from .separator import WHITESPACE
 from .source import Source, load
 from .table import AUTOMATIC, DateOrder, DecimalMark, ReadOptions, Table
 from .text import TextPage
@@ -49,7 +50,7 @@ def _read(data: bytes, options: ReadOptions) -> Table:
     if not any(map(any, page.head)):
         raise DataError("The file is empty at the top. Remove any empty rows above the table.")
 
-    profile = Profile(page.head)
+    profile = Profile(page.head, is_split_at_spaces=used.separator == WHITESPACE)
     layout = find_layout(page.head, profile, receipt)
     above = headings(page.head, layout, profile, receipt)
     check_shape(1, len(above))

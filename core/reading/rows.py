@@ -1,6 +1,7 @@
 """Tell the rows of data from empty rows, repeated headers, comments and footers."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,10 @@ from .profile import JUDGED_COLUMNS, Profile, filled
 from .receipt import Receipt, quote_row, row_list
 
 LONGEST_FOOTER = 30
-FOOTNOTE = re.compile(r"[*†©(\[]|.*:(\s|$)|(source|notes?|end of)\b", re.IGNORECASE)
+FOOTNOTE = re.compile(r"[*†©(\[]|.*:(\s|$)")
+CREDIT = re.compile(
+    r"(?i)©|(\w+ )?(sources?|notes?|quelle|fuente):|(generated|exported|updated) ?(on|at|by|:)"
+)
 
 
 def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt) -> np.ndarray:
@@ -33,6 +37,7 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
     receipt.skipped(grid.rows[empty[empty < end]], "empty")
     for header in filter(any, headers):
         skip(_matching(grid.columns, header), "the header again")
+    skip(_second_table(grid, empty, keep, profile), "a second table, under other names")
     if footer := _footer(grid, end, profile):
         skip(list(footer), f"text below the table ({quote_row(next(iter(footer.values())))})")
     skip(_comments(grid, profile), "comments")
@@ -90,7 +95,7 @@ def _comments(grid: Grid, profile: Profile) -> list[int]:
 def _footer(grid: Grid, end: int, profile: Profile) -> dict[int, Row]:
     """The rows of text at the bottom, by position."""
     positions = np.arange(max(0, end - LONGEST_FOOTER), end)
-    if not end or _is_plain_data(_rows_at(grid, positions[-1:])[0], profile):
+    if not end or not _is_footer(_rows_at(grid, positions[-1:])[0], True, profile):
         return {}
     rows = _rows_at(grid, positions)
     footer: dict[int, Row] = {}
@@ -104,25 +109,34 @@ def _footer(grid: Grid, end: int, profile: Profile) -> dict[int, Row]:
     return dict(reversed(footer.items()))
 
 
-def _is_plain_data(row: Row, profile: Profile) -> bool:
-    return profile.is_data(row) and not FOOTNOTE.match(row[0])
-
-
 def _is_footer(row: Row, is_apart: bool, profile: Profile) -> bool:
     """A row of data may lack its numbers too, so a footer must also read like one."""
-    first = next(cell for cell in row if cell)
+    first = next((cell for cell in row if cell), "")
+    if is_rule(row) or first.startswith("```") or CREDIT.match(first):
+        return not profile.shared_labels(row)
     fitting, other = profile.tally(row)
     is_sparse = filled(row) < min(profile.usual_fill, JUDGED_COLUMNS)
-    if is_rule(row) or first.startswith("```"):
-        return True
-    if FOOTNOTE.match(first) and kind_of(first) == "text" and not profile.shared_labels(row):
-        return (is_sparse and filled(row) <= 2) or other > 0
-    if fitting:
-        return False
     is_out_of_place = 0 in profile.value_kinds and kind_of(row[0]) == "text"
+    is_footnote = bool(FOOTNOTE.match(first)) and kind_of(first) == "text"
+    if fitting:  # Alien: Covenant, 2017 is data, unless it stands apart from the table.
+        return is_footnote and (is_out_of_place or (is_apart and is_sparse))
     if is_sparse:
-        return is_apart or is_out_of_place or (filled(row) == 1 and first.count(" ") >= 3)
-    return other > 0 and (is_apart or (is_out_of_place and other > 1))
+        is_sentence = filled(row) == 1 and (is_footnote or first.count(" ") >= 3)
+        return is_apart or is_out_of_place or is_sentence
+    return other > 0 and (is_apart or (is_out_of_place and (other > 1 or is_footnote)))
+
+
+def _second_table(grid: Grid, empty: np.ndarray, keep: np.ndarray, profile: Profile) -> list[int]:
+    """The rows from where, after an empty row, a different header follows."""
+    if len(profile.value_kinds) < 2:
+        return []
+    for at in (empty[:LONGEST_FOOTER] + 1).tolist():
+        if at + 1 < len(keep) and keep[at] and keep[:at].any():
+            rows = _rows_at(grid, np.arange(at, min(at + 3, len(keep))))
+            for (row, below), is_new in zip(pairwise(rows), keep[at:], strict=False):
+                if is_new and profile.is_names(row) and profile.is_data(below):
+                    return list(range(at, len(keep)))
+    return []
 
 
 def _rows_at(grid: Grid, positions: np.ndarray) -> list[Row]:

@@ -10,7 +10,7 @@ from .kinds import VALUES, is_comment, kind_of
 
 WHITESPACE = " "
 # In order of preference: the later ones are more often part of a cell.
-CANDIDATES = ("\t", ";", "|", ",", WHITESPACE)
+CANDIDATES = ("\t", ";", "|", ",")
 DECLARATION = re.compile(r'"?sep=(?P<mark>[\t -!#-~])"?[,;\t ]*', re.IGNORECASE)
 WIDE_GAP = re.compile(r" {2,}|\t")
 UNSPLIT = re.compile(r"[\t;|,]|\d +[-+]?\d\S* +[-+]?\d")
@@ -27,9 +27,10 @@ def find_separator(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if not is_comment(line)] or lines
     scores = {mark: _score(_rows(lines, mark)) for mark in CANDIDATES if _occurs(mark, lines)}
-    if WHITESPACE in scores:
-        aligned = _score(_aligned_rows(lines))
-        scores[WHITESPACE] = max(scores[WHITESPACE], aligned) - 0.2
+    # Spaces part words too, so they need numbers between them, and must win by a margin.
+    if any(kind_of(word) in VALUES for line in lines[-20:] for word in line.split()[:50]):
+        spaced = max(_score(_rows(lines, WHITESPACE)), _score(_aligned_rows(lines)))
+        scores[WHITESPACE] = spaced - 0.2
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or scores[best] <= -1 or _is_one_column(lines, best):
         return next((mark for mark in ",\t;|" if not _occurs(mark, lines)), "\t")

@@ -13,6 +13,7 @@ from .limits import MAX_BYTES, check_bytes
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order of preference.
 SAMPLE_BYTES = 2**16
 SAVE_AS_CSV = "Save the table as a CSV file or an Excel workbook (.xlsx), and try again."
 OTHER_FORMATS = {
@@ -25,6 +26,7 @@ OTHER_FORMATS = {
     rb"\x93NUMPY": "a NumPy file",
     rb"\{\\rtf": "a rich text document",
     rb'\s*(\[\s*)*\{\s*("[^"]*"\s*:|\})|\s*\[\s*[\[\]]|\s*\[\s*[\r\n]': "JSON",
+    rb'\s*\[[-\d"][^\]\n]*(\]\s*)?\Z': "a JSON list",
     rb"(?i)\s*<(!doctype|\?xml|html|table|svg|head|body|meta)\b": "a web page or XML",
 }
 CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0e-\x19]")
@@ -79,14 +81,15 @@ def wrong_encoding(encoding: str) -> DataError:
 
 
 def _encoding_of(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         _sample(data),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        cp_isolation=ENCODINGS,
         threshold=10,  # Tables are full of symbols, which would count as garbled prose.
-    ).best()
-    if match is None:
+        preemptive_behaviour=False,
+    )
+    if not matches:
         raise _not_text()
-    return codecs.lookup(match.encoding).name
+    return codecs.lookup(min((match.encoding for match in matches), key=ENCODINGS.index)).name
 
 
 def _sample(data: bytes) -> bytes:

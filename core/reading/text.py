@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +19,8 @@ from .source import decode, wrong_encoding
 from .table import ReadOptions
 
 HEAD_BYTES = MEGABYTE // 4
-LONGEST_LINE = 8 * MEGABYTE
+LONGEST_LINE = MEGABYTE
+TOO_LONG = "A row is too long to be read. Save the table with one row a line and fewer columns."
 
 
 class TextPage:
@@ -58,11 +59,12 @@ class TextPage:
         except (pa.ArrowInvalid, UnicodeError) as error:
             if "utf" in str(error).lower():
                 raise wrong_encoding(self.encoding) from error
-            raise _unclosed_quote("A quotation mark") from error
+            self._check_quotes()
+            raise DataError(TOO_LONG) from error
 
         grid = self._assemble(columns, uneven, start, width)
         if start + len(grid.rows) < self._line_count:
-            self._check_quotes(grid)
+            self._check_quotes()
         return grid
 
     def _split(self, body: pa.Buffer, length: int) -> tuple[list[Cells], dict[int, str]]:
@@ -138,25 +140,20 @@ class TextPage:
                 columns[at] = joined if in_order else joined.take(order)
         return grid
 
-    def _check_quotes(self, grid: Grid) -> None:
-        """A cell may hold line breaks, but one that holds whole rows has swallowed them."""
-        if self._delimiter == WHITESPACE or len(grid.columns) == 1:
-            swallowed = r"\n.*\n.*\n|\n$"
-        else:
-            cell = rf"[^\x{ord(self._delimiter):02x}\r\n]*"
-            row = rf"(\x{ord(self._delimiter):02x}{cell}){{{min(len(grid.columns) - 1, 50)},}}"
-            swallowed = rf"[\r\n]{cell}{row}[\r\n]+({cell}{row}|$)"
-        for column in grid.columns:
-            at = pc.index(pc.match_substring_regex(column, swallowed), True).as_py()
-            if at >= 0 and re.search(r"[\r\n][^a-zA-Z]*\d|,\d", column[at].as_py()):
-                raise _unclosed_quote(f"A quotation mark in row {grid.rows[at]}")
-
-
-def _unclosed_quote(subject: str) -> DataError:
-    return DataError(
-        f"{subject} is opened and not closed, so the rows after it run together. "
-        "Close it or remove it, and try again."
-    )
+    def _check_quotes(self) -> None:
+        """A cell may hold line breaks, but only between quotation marks that pair up."""
+        reader = csv.reader(_lines(self._text), delimiter=self._delimiter, strict=True)
+        for row_number in count(1):
+            line = reader.line_num
+            try:
+                if next(reader, None) is None:
+                    return
+            except csv.Error as error:
+                if reader.line_num > line + 1:
+                    raise DataError(
+                        f"A quotation mark in row {row_number} is not closed, so the rows after "
+                        "it run together. Close it or remove it, and try again."
+                    ) from error
 
 
 def _count_lines(text: bytes) -> int:
@@ -178,10 +175,8 @@ def _first_lines(text: bytes, depth: int) -> list[str]:
     for line in islice(iter(lambda: stream.readline(LONGEST_LINE), ""), depth):
         lines.append(line)
         size += len(line)
-        if len(line) > HEAD_BYTES // 64:
-            check_shape(1, max(map(line.count, ",;\t")) // 10)
         if len(line) == LONGEST_LINE:
-            raise DataError("A line is too long to be a row. Save the table with one row a line.")
+            raise DataError(TOO_LONG)
         if size > HEAD_BYTES and len(lines) > depth - HEAD_ROWS + 12:
             break
     return lines

@@ -19,6 +19,10 @@ def read_times(cells: Cells) -> Column:
     texts, text_of_cell = distinct(pc.utf8_trim_whitespace(cells))
     parts = pc.extract_regex(texts, f"^{TIME}$")
     hours = np.where(parts.is_valid().to_numpy(False), seconds_of(parts) / 3600, np.nan)
+    # Beside 1:02:10, a time such as 59:30 has minutes and seconds.
+    is_long = pc.not_equal(parts.field("second"), "").to_numpy(False)
+    if is_long.any() and np.any(hours[~is_long] > 24):
+        hours[~is_long] /= 60
     values = hours[text_of_cell]
     remark = "times became numbers, so 8:30 is 8.5 (hours, or minutes if it is a stopwatch time)"
     return Column(values, [remark], unread_cells(cells, np.isnan(values)))

@@ -5,7 +5,8 @@ The row's numbers must bear it out.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -18,9 +19,12 @@ STATISTIC = (
     r"|min|max|minimum|maximum|std|sd|st\.? ?dev|std\.? dev|standard deviation"
 )
 MENTION = rf"(?i)(?:^|[ (])(?:{TOTAL}|{STATISTIC})(?:$|[ :.)])"
+ENDS_IN_TOTAL = rf"(?i)(?:^| )(?:{TOTAL})[ :.]*$"
 LABEL_COLUMNS = 3
 LAST_ROWS = 8
 MOST_SUBTOTALS = 2_000
+
+Pairs = list[tuple[float, np.ndarray]]
 
 
 def is_summary_label(label: str) -> bool:
@@ -33,7 +37,7 @@ def summary_rows(columns: list[Column]) -> dict[int, str]:
     size = len(columns[0].values)
     if size < 3 or not numbers:
         return {}
-    labels, misplaced = _mentions(columns[:LABEL_COLUMNS])
+    labels, misplaced = _mentions(columns)
     found = _subtotals(labels, numbers)
     is_data = np.ones(size, bool)
     is_data[list(found)] = False
@@ -42,14 +46,20 @@ def summary_rows(columns: list[Column]) -> dict[int, str]:
     end = size
     while end - 1 in labels and end > max(2, size - LAST_ROWS):
         end -= 1
-    ends = [at for at in (*range(end, size), 0) if at in labels and at not in found]
-    for at in ends:
-        others = is_data.copy()
-        others[end:] = others[at] = False
-        is_unique = list(labels.values()).count(labels[at]) == 1
-        if is_unique and _sums_up(labels[at], at, others, numbers, at in misplaced):
+    is_data[end:] = False
+    repeats = Counter(labels.values())
+    for at in set(range(end, size)) - found.keys():
+        is_alone = end == size - 1
+        if at in misplaced or (
+            repeats[labels[at]] == 1
+            and _sums_up(labels[at], _pairs(at, is_data, numbers), is_alone)
+        ):
             found[at] = labels[at]
-            is_data[at] = False
+    if 0 in labels and re.search(ENDS_IN_TOTAL, labels[0]):
+        is_data[0] = False
+        pairs = _pairs(0, is_data, numbers)
+        if sum(_is_near(value, rest.sum(), 0.001) for value, rest in pairs) >= len(pairs) / 2 > 0:
+            found[0] = labels[0]
     if size - 1 not in labels and _is_bare_total(columns, numbers):
         found[size - 1] = ""
     return dict(sorted(found.items()))
@@ -59,15 +69,15 @@ def _mentions(columns: list[Column]) -> tuple[dict[int, str], set[int]]:
     """Labels with a word such as total, and those of them that stand among numbers or dates."""
     labels: dict[int, str] = {}
     misplaced: set[int] = set()
-    for column in reversed(columns):
+    wordy = [c for c in columns if c.unread is not None or not isinstance(c.values, np.ndarray)]
+    for column in reversed(wordy[:LABEL_COLUMNS]):
         is_values = isinstance(column.values, np.ndarray)
         texts = column.unread if is_values else pd.Series(column.values, copy=False)
-        if texts is None:
-            continue
+        assert texts is not None
         mentions = texts[texts.str.contains(MENTION, na=False)]
         if len(mentions) <= MOST_SUBTOTALS:
             labels |= zip(mentions.index.tolist(), mentions, strict=True)
-            misplaced.update(mentions.index if is_values else ())
+            misplaced.update(mentions.index if is_values and column is columns[0] else ())
     return labels, misplaced
 
 
@@ -82,39 +92,41 @@ def _subtotals(labels: dict[int, str], numbers: list[np.ndarray]) -> dict[int, s
             ]
             adds_up = at > start and sum(sums) > len(sums) / 2
             is_plain = "sub" in labels[at].lower()
-            verdicts[labels[at]][at] = adds_up and (at - start > 1 or is_plain)
+            fewest = 1 if is_plain else 2 if re.search(ENDS_IN_TOTAL, labels[at]) else 3
+            verdicts[labels[at]][at] = adds_up and at - start >= fewest
             start = at + 1 if adds_up else start
     return {at: label for label, rows in verdicts.items() if all(rows.values()) for at in rows}
 
 
-def _sums_up(
-    label: str, at: int, others: np.ndarray, numbers: list[np.ndarray], is_misplaced: bool
-) -> bool:
-    """Whether a row at either end of the table sums up the others."""
+def _pairs(at: int, others: np.ndarray, numbers: list[np.ndarray]) -> Pairs:
+    """For each column with a number in this row, that number and those of the other rows."""
     pairs = [(x[at], x[others & ~np.isnan(x)]) for x in numbers if not np.isnan(x[at])]
-    pairs = [(value, rest) for value, rest in pairs if len(rest) > 1]
+    return [(value, rest) for value, rest in pairs if len(rest) > 1]
+
+
+def _sums_up(label: str, pairs: Pairs, is_alone: bool) -> bool:
+    """Whether a row at the bottom sums up the others."""
     word = label.lower().strip(" :.")
-    if is_misplaced:
-        return at > 0 or bool(re.fullmatch(TOTAL, word))
     sums = sum(_is_near(value, rest.sum(), 0.005) for value, rest in pairs)
-    if re.fullmatch(TOTAL, word):
-        # Totals go stale, or cover rows that were cut, so the name needs only a little support.
-        towers = at > 0 and any(value > 1.5 * rest.max() > 0 for value, rest in pairs)
-        if sums or towers or (at > 0 and not pairs):
-            return True
+    towers = sum(value > 1.5 * rest.max() > 0 for value, rest in pairs)
+    if re.search(ENDS_IN_TOTAL, label) and (sums or towers or not pairs):
+        return True  # Totals go stale, or cover rows that were cut, so a little support will do.
+    # Among very few rows, numbers agree by chance. And Max, by himself, is a person.
+    if not pairs or len(pairs[0][1]) < 3 or (is_alone and word in ("max", "min", "count")):
+        return False
     statistics = sum(_is_statistic(value, rest, word) for value, rest in pairs)
-    return sums >= len(pairs) / 2 > 0 or sums + statistics > len(pairs) / 2
+    return bool(sums and towers >= len(pairs) / 2) or sums + statistics > len(pairs) / 2
 
 
 def _is_statistic(value: float, rest: np.ndarray, word: str) -> bool:
     """Whether the value is the statistic that its label names, rounded as the value is."""
-    statistics = {
+    statistics: dict[str, Callable[[], float]] = {
         "^min(imum)?$": rest.min,
         "^max(imum)?$": rest.max,
         "^count$": lambda: len(rest),
         "^median$": lambda: np.median(rest),
         "^(sd|st.*d.*)$": lambda: rest.std(ddof=1),
-        rf"\b(mean|average|avg|mittelwert|moyenne|overall)\b|^(all|{TOTAL})$": rest.mean,
+        r"\b(mean|average|avg|mittelwert|moyenne|overall)\b|^all$": rest.mean,
     }
     decimals = len(f"{value:.6f}".rstrip("0").partition(".")[2])
     return any(

@@ -1,0 +1,81 @@
+"""Reading a table, against `pandas.read_csv`.
+
+pandas cannot read the messy file as it stands, so its time there is for the same table written
+cleanly. `python -m benchmarks.reading` checks that the answers agree.
+"""
+
+import io
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
+from core.reading import read_table
+
+Case = tuple[str, Callable[[], object], dict[str, Callable[[], object]]]
+
+
+def cases() -> Iterator[Case]:
+    """(name, ours, peers), each on fresh random data."""
+    rng = np.random.default_rng()
+    for rows, columns in ((1_000, 11), (1_000_000, 11), (2_000, 2_000)):
+        table = pa.table({f"x{at}": rng.normal(0, 100, rows).round(5) for at in range(columns)})
+        clean = as_csv(table)
+        yield compared(f"Read a clean {rows:,} × {columns:,} CSV", clean, clean)
+    table = sales(rng, 1_000_000)
+    yield compared("Read a messy 1,000,000 × 11 CSV", as_messy_csv(table), as_csv(table))
+
+
+def compared(name: str, ours: bytes, clean: bytes) -> Case:
+    frame = read_table(ours).frame
+    expected = pd.read_csv(io.BytesIO(clean), float_precision="round_trip")
+    pd.testing.assert_frame_equal(
+        frame, expected.astype(frame.dtypes.to_dict()), check_exact=True, check_categorical=False
+    )
+    peer = {"pandas.read_csv": lambda: pd.read_csv(io.BytesIO(clean))}
+    return name, partial(read_table, ours), dict(peer)
+
+
+def sales(rng: np.random.Generator, rows: int) -> pa.Table:
+    return pa.table(
+        {
+            "region": rng.choice(["North", "South", "East", "West"], rows),
+            "sold": np.datetime64("2015-01-01") + rng.integers(0, 3650, rows).astype("m8[D]"),
+            **{f"x{at}": rng.normal(0, 100, rows).round(5) for at in range(7)},
+            "cost": rng.uniform(10, 9_000, rows).round(2),
+            "price": rng.uniform(10, 9_000, rows).round(2),
+        }
+    )
+
+
+def as_csv(table: pa.Table, delimiter: str = ",") -> bytes:
+    file = io.BytesIO()
+    file.write(delimiter.join(table.column_names).encode() + b"\n")
+    options = arrow_csv.WriteOptions(
+        include_header=False, delimiter=delimiter, quoting_style="none"
+    )
+    arrow_csv.write_csv(table, file, options)
+    return file.getvalue()
+
+
+def as_messy_csv(table: pa.Table) -> bytes:
+    """With titles, semicolons, decimal commas, euro signs, day-first dates and a total."""
+    cells = {"region": table["region"], "sold": pc.strftime(table["sold"], "%d/%m/%Y")}
+    total = ["Total", ""]
+    for name in table.column_names[2:]:
+        cells[name] = pc.replace_substring(table[name].cast("string"), ".", ",")
+        total.append(f"{pc.sum(table[name]).as_py():.2f}".replace(".", ","))
+    for name in ("cost", "price"):
+        cells[name] = pc.binary_join_element_wise(cells[name], "€", " ")
+    return (
+        b"Sales report\nAll regions\n\n" + as_csv(pa.table(cells), ";") + ";".join(total).encode()
+    )
+
+
+if __name__ == "__main__":
+    for case_name, _, _ in cases():
+        print(f"{case_name}: the answers agree")
