@@ -77,5 +77,5 @@ def as_messy_csv(table: pa.Table) -> bytes:
 
 
 if __name__ == "__main__":
-    for case_name, _, _ in cases():
+    for case_name, *_ in cases():
         print(f"{case_name}: the answers agree")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from .grid import Cells
 
@@ -51,14 +52,15 @@ def is_missing(cell: str) -> bool:
 
 def distinct(cells: Cells | pa.Array) -> tuple[pa.Array, np.ndarray]:
     """The different texts, and which of them each cell holds. An empty cell holds ""."""
-    encoded = cells.fill_null("").dictionary_encode()
-    if isinstance(encoded, pa.ChunkedArray):
-        encoded = encoded.combine_chunks()
-    return encoded.dictionary, encoded.indices.to_numpy()
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")
+    chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
+    texts = chunks[-1].dictionary.fill_null("")
+    return texts, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
 
 
 def unread_cells(cells: Cells, is_unread: np.ndarray) -> pd.Series | None:
     if np.count_nonzero(is_unread) <= cells.null_count:
         return None
-    texts = pd.Series(cells.filter(is_unread), np.flatnonzero(is_unread), dtype="str").str.strip()
+    trimmed = pc.utf8_trim_whitespace(cells.filter(is_unread).cast(pa.string()))
+    texts = pd.Series(trimmed, np.flatnonzero(is_unread), dtype="str")
     return texts[texts.notna() & (texts != "")]

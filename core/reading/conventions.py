@@ -4,7 +4,6 @@
 other columns show. Failing both, the reading is a guess, and is named as an assumption.
 """
 
-import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,38 +12,44 @@ import pyarrow as pa
 
 from ..wording import names, quote
 from .column import Choice, Column
-from .grid import Cells
+from .grid import Cells, is_text
 from .inference import Preferences, read_column
+from .limits import MANY_ROWS, release_memory
+from .plain import Notation, read_converted
 from .receipt import Receipt
 
-MANY_ROWS = 20_000
-MOST_THREADS = 4
+THREADS = 2  # Each holds a few copies of its column.
 
 
 def read_columns(
-    cells: dict[str, Cells], keep: np.ndarray, separator: str | None, receipt: Receipt
+    cells: dict[str, Cells],
+    keep: np.ndarray,
+    notation: Notation,
+    receipt: Receipt,
 ) -> tuple[dict[str, Column], Preferences]:
     """The kept rows of each column. Empties `cells` on the way, to give their memory back."""
-    options = receipt.options
+    options, separator = receipt.options, notation.separator
     wanted = dict(options.column_types)
-    expect_points = options.decimal == "." or (separator in (",", " ") and not options.decimal)
-    prefer = Preferences(options.decimal, options.date_order, expect_points)
-    is_large = len(keep) > MANY_ROWS
+    prefer = Preferences(options.decimal, options.date_order, notation.expect_points)
     kept = int(keep.sum())
     mask = None if keep[:kept].all() else pa.array(keep)
 
     def read(name: str) -> Column:
-        text = cells[name][:kept] if mask is None else cells[name].filter(mask)
-        column = read_column(name, text, wanted.get(name), prefer)
+        own = cells[name][:kept] if mask is None else cells[name].filter(mask)
+        if is_text(own):
+            column = read_column(name, own, wanted.get(name), prefer)
+        else:
+            column = read_converted(own, notation.plain.mark)
         if not (_is_doubtful(column.decimal) or _is_doubtful(column.date_order)):
-            del text, cells[name]
-        if is_large:
-            pa.default_memory_pool().release_unused()
+            del own, cells[name]
+        if kept > MANY_ROWS:
+            release_memory()
         return column
 
     order = list(cells)
-    with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
-        columns = dict(zip(order, (pool.map if is_large else map)(read, order), strict=True))
+    with ThreadPoolExecutor(THREADS) as pool:
+        run = pool.map if kept > MANY_ROWS else map
+        columns = dict(zip(order, run(read, order), strict=True))
 
     decimal = options.decimal or _settle_decimal(columns, separator, receipt)
     is_european = decimal == "," or separator == ";"

@@ -9,9 +9,17 @@ import numpy as np
 import pyarrow as pa
 
 Row = list[str]
-Cells: TypeAlias = pa.ChunkedArray  # One column of text; an empty cell is null.
+Cells: TypeAlias = pa.ChunkedArray  # A column of text or of plain numbers; empty cells are null.
 
 BATCH_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class PlainColumns:
+    """The columns that may be converted to numbers as the file is split, and their decimal mark."""
+
+    positions: frozenset[int] = frozenset()
+    mark: str = "."
 
 
 @dataclass
@@ -26,9 +34,14 @@ class Page(Protocol):
     """A text file or a sheet. Its first rows show where the table is; then it is read whole."""
 
     head: list[Row]
+    tail: list[Row]  # The last rows of a large text file.
 
-    def grid(self, start: int, width: int) -> Grid:
+    def grid(self, start: int, width: int, plain: PlainColumns) -> Grid:
         """The first `width` columns, leaving out `start` rows."""
+
+
+def is_text(cells: Cells) -> bool:
+    return bool(pa.types.is_string(cells.type))
 
 
 def span(row: Row) -> int:

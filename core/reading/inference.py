@@ -13,12 +13,13 @@ from .dates import read_dates
 from .grid import Cells
 from .kinds import kind_of
 from .labels import read_labels
-from .numbers import read_numbers, read_plain_numbers
+from .numbers import read_numbers
+from .plain import read_plain
 from .table import ColumnType
 from .times import read_times
 from .totals import is_summary_label
 
-SAMPLE_CELLS = 60
+SAMPLE_CELLS = 40
 FEW_LEVELS = 10
 DATE_NAME = re.compile("date|datum|fecha|day", re.IGNORECASE)
 
@@ -29,7 +30,7 @@ class Preferences:
 
     decimal: str | None
     date_order: str | None
-    expect_points: bool = False  # Between commas or spaces, 1.250 is no cause for doubt.
+    expect_points: bool = False  # Whether 1.250 is beyond doubt.
 
 
 def read_column(name: str, cells: Cells, wanted: ColumnType | None, prefer: Preferences) -> Column:
@@ -37,7 +38,7 @@ def read_column(name: str, cells: Cells, wanted: ColumnType | None, prefer: Pref
         return read_labels(cells)
     if wanted == "date":
         return read_dates(cells, prefer.date_order, compact=True)
-    if column := read_plain_numbers(cells, prefer.expect_points):
+    if column := read_plain(cells, prefer.expect_points):
         return column if wanted else _unless_digits_are_no_amount(name, cells, column)
 
     kinds = Counter(map(kind_of, _sample(cells)))
@@ -60,8 +61,8 @@ def read_column(name: str, cells: Cells, wanted: ColumnType | None, prefer: Pref
 def _sample(cells: Cells) -> list[str]:
     """Cells from all over the column."""
     filled = cells.drop_null()
-    spread = np.unique(np.linspace(0, len(filled) - 1, SAMPLE_CELLS, dtype=int))
-    return [filled[at].as_py().strip() for at in spread.tolist()] if len(filled) else []
+    step = 1 + len(filled) // SAMPLE_CELLS
+    return [filled[at].as_py().strip() for at in range(0, len(filled), step)]
 
 
 def _objection(column: Column) -> str | None:

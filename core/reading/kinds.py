@@ -12,7 +12,7 @@ from .times import TIME
 Kind = Literal["blank", "missing", "number", "quantity", "date", "time", "text"]
 VALUES = frozenset({"number", "quantity", "date", "time"})
 
-PLAIN_NUMBER = re.compile(r"[-+]?\d+[.,]?\d*([eE][-+]?\d+)?")
+PLAIN_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
 DIGIT = re.compile(r"\d")
 RULE = re.compile(r"[-=_:+|*~─ ]*[-=_─]{2}[-=_:+|*~─ ]*")
 

@@ -1,7 +1,7 @@
 """Give every column a name of its own."""
 
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ..wording import names as quote_names
 from .grid import Row, span
@@ -14,7 +14,8 @@ from .receipt import Receipt
 def headings(head: list[Row], layout: Layout, profile: Profile, receipt: Receipt) -> Row:
     """What stands above each column of the table, or "" where nothing does."""
     data = [row for row in head[layout.start :] if profile.is_wide(row)]
-    data = [row for row in data if profile.is_data(row)] if profile.value_kinds else data
+    if profile.value_kinds and len(set(map(len, data))) > 1:
+        data = [row for row in data if profile.is_data(row)]
     lengths = Counter(map(len, data))
     length = max(lengths, key=lambda length: (lengths[length], length), default=1)
     if layout.header is None:
@@ -73,7 +74,7 @@ def _with_groups(row: Row, above: Row) -> Row:
     if filled(above) < 2 or len(above) > len(row):
         return row
     above = above + [""] * (len(row) - len(above))
-    groups: Row = list(accumulate(above, lambda group, cell: cell or group))
+    groups = [next(filter(None, above[at::-1]), "") for at in range(len(row))]
     amounts = Counter(row)
     return [
         over if not name else f"{group} {name}".strip() if amounts[name] > 1 else name

@@ -5,7 +5,7 @@ in Python; Arrow then cuts out the digits of every cell and rounds them correctl
 """
 
 import re
-from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,109 +13,94 @@ import pyarrow.compute as pc
 
 from ..wording import names, quote
 from .column import Choice, Column, distinct, unread_cells
-from .grid import Cells
-from .spelling import GROUPERS, Spelling, spelling_of
+from .grid import BATCH_CELLS, Cells
+from .plain import COMMA_REMARK
+from .spelling import GROUPERS, LONGEST_NUMBER, Spelling, spelling_of
 from .units import POWERS, commonest, has_multipliers, units_of
 
 DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"9" * 9)
-COULD_BE_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 FULL_WIDTH = re.compile("[！-～]")
-SQUARE_OR_CUBE = re.compile("(m|ft)9$")
+SQUARE_OR_CUBE = re.compile(r"(m|ft)9\s*$")
 
 
-def read_plain_numbers(cells: Cells, expect_points: bool) -> Column | None:
-    """The quick way, for a column that Arrow can read as it stands."""
-    first = [cell for cell in cells[:8].to_pylist() if cell]
-    values = np.empty(len(cells))
-    try:
-        list(map(float, first))  # Python gives up on a column of words sooner than Arrow does.
-        end = 0
-        for chunk in cells.chunks:
-            start, end = end, end + len(chunk)
-            values[start:end] = chunk.cast(pa.float64()).to_numpy(False)
-    except ValueError:
-        return None
+class Cut(NamedTuple):
+    """How to get from a cell to its value."""
 
-    # A cell such as 0.25 shows that points are decimal marks; 1.250 does not.
-    pointed = [cell for cell in first if "." in cell]
-    if all(map(COULD_BE_GROUPED.fullmatch, pointed)):
-        pointed = cells.filter(pc.match_substring(cells, "."))[:100].to_pylist()
-    decimal = Choice(".") if pointed else None
-    if pointed and all(map(COULD_BE_GROUPED.fullmatch, pointed)):
-        if not expect_points:
-            return None
-        decimal = Choice(".", doubtful_cell=pointed[0])
-    is_unread = ~np.isfinite(values)
-    values[is_unread] = np.nan
-    return Column(values, unread=unread_cells(cells, is_unread), decimal=decimal)
+    before: int  # Bytes to drop on either side of the digits.
+    after: int
+    sign: int
+    power: int  # Of ten, for endings such as k.
 
 
 def read_numbers(cells: Cells, preferred: str | None) -> Column:
     """Numbers in the column's commonest unit. `preferred` is the decimal mark in case of doubt."""
-    text, shapes, shape_of_cell = _shapes(pc.utf8_trim_whitespace(cells))
+    text, shapes, shape_of_cell = _shapes(cells)
     amounts = np.bincount(shape_of_cell)
-    spellings = {at: found for at, shape in enumerate(shapes) if (found := spelling_of(shape))}
-    decimal = _decimal_mark(text, spellings, shape_of_cell, preferred)
+    spellings = {at: found for at, s in enumerate(shapes) if (found := spelling_of(s.strip()))}
+    decimal = _decimal_mark(text, spellings, amounts, shape_of_cell, preferred)
     mark = decimal.value if decimal else "."
     spellings = {at: found for at, found in spellings.items() if mark in found.decimals}
-    column = Column(values := np.full(len(cells), np.nan), decimal=decimal)
 
-    if spellings:
-        multipliers = has_multipliers(list(spellings.values()))
-        units = dict(zip(spellings, units_of(list(spellings.values()), multipliers), strict=True))
-        unit = commonest(list(units.values()), [amounts[at] for at in units])
-        alike: dict[tuple[int, int, bool, int], list[int]] = defaultdict(list)
-        for at, found in spellings.items():
-            power = POWERS.get(found.unit, 0) if multipliers else 0
-            if units[at] == unit and not (power and "e" in found.digits.lower()):
-                margins = len(found.before.encode()), len(found.after.encode())
-                alike[*margins, found.negative, power].append(at)
+    multipliers = has_multipliers(list(spellings.values()))
+    units = units_of(spellings, multipliers)
+    unit = commonest(units, amounts)
+    kept = {at: found for at, found in spellings.items() if units[at] == unit}
+    groupers = {sign for found in kept.values() for sign in found.digits}
+    groupers &= set(GROUPERS + ".,") - {mark}
 
-        kept = [spellings[at] for group in alike.values() for at in group]
-        groupers = {sign for found in kept for sign in found.digits} & set(GROUPERS + ".,") - {mark}
-        for (before, after, negative, power), group in alike.items():
-            chosen = np.isin(np.arange(len(shapes)), group)[shape_of_cell]
-            digits = pc.binary_slice(text.filter(chosen).cast("binary"), before, -after or 2**30)
-            magnitudes = _to_floats(digits.cast("string"), mark, groupers, power)
-            values[chosen] = -magnitudes if negative else magnitudes
-        if unit:  # Nothing is nothing in any unit.
-            values[pc.equal(text, "0").to_numpy(False)] = 0
-        values[np.isinf(values)] = np.nan
-        column.remarks = _remarks(kept, mark, groupers, unit, multipliers)
-        if len(set(units.values())) > 1:
-            found_units = names(sorted({unit or "no unit" for unit in units.values()}))
-            column.mixed_units = found_units
+    values = np.full(len(cells), np.nan)
+    cuts = {at: _cut(found, multipliers) for at, found in kept.items()}
+    has_margins = any(shapes[at] != shapes[at].strip() for at in kept)
+    for cut in set(cuts.values()):
+        is_cut_so = np.array([cuts.get(at) == cut for at in range(len(shapes))])
+        for start in range(0, len(cells), BATCH_CELLS):
+            batch = slice(start, start + BATCH_CELLS)
+            chosen = is_cut_so[shape_of_cell[batch]]
+            texts = text[batch] if chosen.all() else text[batch].filter(chosen)
+            texts = pc.utf8_trim_whitespace(texts) if has_margins else texts
+            values[batch][chosen] = _to_floats(texts, cut, mark, groupers)
 
+    remarks = _remarks(list(kept.values()), mark, groupers, unit, multipliers)
+    column = Column(values, remarks, decimal=decimal)
+    if len(kept) < len(spellings):
+        values[pc.equal(text, "0").fill_null(False).to_numpy()] = 0  # Nothing, in any unit.
+        column.mixed_units = names(sorted({unit or "no unit" for unit in units.values()}))
+    values[np.isinf(values)] = np.nan
     column.unread = unread_cells(cells, np.isnan(values))
     return column
 
 
-def _shapes(cells: Cells) -> tuple[pa.Array, list[str], np.ndarray]:
-    """The cells in one array, their different shapes, and which shape each cell has."""
+def _shapes(cells: Cells) -> tuple[Cells, list[str], np.ndarray]:
+    """The cells with plain digits, their different shapes, and which shape each cell has."""
 
-    def shapes_of(text: pa.Array) -> tuple[list[str], np.ndarray]:
-        _, offsets, characters = text.buffers()
+    def with_nines(chunk: pa.Array) -> pa.Array:
+        validity, offsets, characters = chunk.buffers()
         nines = pa.py_buffer(characters.to_pybytes().translate(DIGITS_TO_NINES))
-        shaped = pa.StringArray.from_buffers(len(text), offsets, nines, offset=text.offset)
-        shapes, shape_of_cell = distinct(shaped)
+        buffers = [validity, offsets, nines]
+        return pa.Array.from_buffers(pa.string(), len(chunk), buffers, offset=chunk.offset)
+
+    def shapes_of(text: Cells) -> tuple[list[str], np.ndarray]:
+        shapes, shape_of_cell = distinct(pa.chunked_array(map(with_nines, text.chunks)))
         return shapes.to_pylist(), shape_of_cell
 
-    text = cells.fill_null("").combine_chunks()
-    shapes, shape_of_cell = shapes_of(text)
-    plain = text
+    shapes, shape_of_cell = shapes_of(cells)
+    text = cells
     if any(map(FULL_WIDTH.search, shapes)):
-        plain = pc.utf8_normalize(plain, "NFKC")
+        text = pc.utf8_normalize(text, "NFKC")
     if any(map(SQUARE_OR_CUBE.search, shapes)):  # The 2 of m2 is no digit.
-        plain = pc.replace_substring_regex(plain, "(m|ft)2$", r"\1²")
-        plain = pc.replace_substring_regex(plain, "(m|ft)3$", r"\1³")
-    return (text, shapes, shape_of_cell) if plain is text else (plain, *shapes_of(plain))
+        text = pc.replace_substring_regex(text, r"(m|ft)2\s*$", r"\1²")
+        text = pc.replace_substring_regex(text, r"(m|ft)3\s*$", r"\1³")
+    return (text, shapes, shape_of_cell) if text is cells else (text, *shapes_of(text))
 
 
 def _decimal_mark(
-    text: pa.Array, spellings: dict[int, Spelling], shape_of_cell: np.ndarray, preferred: str | None
+    text: Cells,
+    spellings: dict[int, Spelling],
+    amounts: np.ndarray,
+    shape_of_cell: np.ndarray,
+    preferred: str | None,
 ) -> Choice | None:
     """The mark that most cells insist on, or a guess if none does. None if it makes no odds."""
-    amounts = np.bincount(shape_of_cell)
     points, commas = (
         sum(amounts[at] for at, found in spellings.items() if found.decimals == mark)
         for mark in ".,"
@@ -128,18 +113,27 @@ def _decimal_mark(
     for mark in ".,":  # Thousands never start with a zero.
         if pc.any(pc.match_substring_regex(text, rf"^\D*0[{mark}]\d")).as_py():
             return Choice(mark)
-    example = text[int(np.argmax(shape_of_cell == doubtful[0]))].as_py()
+    example = text[int(np.argmax(shape_of_cell == doubtful[0]))].as_py().strip()
     return Choice(preferred or ".", doubtful_cell=example)
 
 
-def _to_floats(digits: pa.Array, mark: str, groupers: set[str], power: int) -> np.ndarray:
+def _cut(found: Spelling, multipliers: bool) -> Cut:
+    power = POWERS.get(found.unit, 0) if multipliers else 0
+    margins = len(found.before.encode()), len(found.after.encode())
+    return Cut(*margins, -1 if found.negative else 1, power)
+
+
+def _to_floats(texts: Cells, cut: Cut, mark: str, groupers: set[str]) -> np.ndarray:
+    digits = texts.cast(pa.binary())
+    if cut.before or cut.after:
+        digits = pc.binary_slice(digits, cut.before, -cut.after or LONGEST_NUMBER * 4)
     for grouper in groupers:
         digits = pc.replace_substring(digits, grouper, "")
     if mark == ",":
         digits = pc.replace_substring(digits, ",", ".")
-    if power:  # In the text, since 1.1 × 1000 is not exactly 1100 in floating point.
-        digits = pc.binary_join_element_wise(digits, f"e{power}", "")
-    return digits.cast("float64").to_numpy()
+    if cut.power:  # In the text, since 1.1 × 1000 is not exactly 1100 in floating point.
+        digits = pc.binary_join_element_wise(digits, b"e%d" % cut.power, b"")
+    return cut.sign * digits.cast(pa.float64()).to_numpy()
 
 
 def _remarks(
@@ -147,7 +141,7 @@ def _remarks(
 ) -> list[str]:
     remarks = []
     if mark == "," and any("," in found.digits for found in spellings):
-        remarks.append("the comma was read as the decimal mark")
+        remarks.append(COMMA_REMARK)
     if groupers:
         remarks.append("the marks between thousands were removed")
     if unit == "%":

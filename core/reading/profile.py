@@ -6,7 +6,7 @@ from statistics import median_high
 from .grid import Row
 from .kinds import VALUES, Kind, is_comment, is_rule, kind_of
 
-SAMPLE_ROWS = 20
+SAMPLE_ROWS = 16
 JUDGED_COLUMNS = 60
 
 

@@ -6,17 +6,17 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import DataError
 from ..wording import count, names, quote
 from .column import Column, is_missing
 from .conventions import read_columns
-from .grid import Cells, Page, Row
+from .grid import Cells, Page, Row, is_text
 from .header import find_layout
-from .limits import check_shape
+from .limits import MEGABYTE, check_shape, release_memory
 from .naming import headings, unique_names
+from .plain import find_notation
 from .profile import Profile
 from .receipt import Receipt, row_list
 from .rows import data_rows
@@ -33,15 +33,17 @@ def read_table(source: Source, options: ReadOptions = AUTOMATIC) -> Table:
 
     `source` is a path, bytes or a binary file. Anything that cannot be read raises `DataError`.
     """
+    data = load(source)
     try:
         with np.errstate(over="ignore", invalid="ignore"):
-            return _read(load(source), options)
+            return _read(data, options)
     except MemoryError as error:
         raise DataError(
             "There is not enough memory for this table. Keep fewer rows or columns, and try again."
         ) from error
     finally:
-        pa.default_memory_pool().release_unused()
+        if len(data) > MEGABYTE:
+            release_memory()
 
 
 def _read(data: bytes, options: ReadOptions) -> Table:
@@ -54,7 +56,8 @@ def _read(data: bytes, options: ReadOptions) -> Table:
     layout = find_layout(page.head, profile, receipt)
     above = headings(page.head, layout, profile, receipt)
     check_shape(1, len(above))
-    grid = page.grid(layout.start, len(above))
+    notation = find_notation(page.head[layout.start :] + page.tail, above, used.separator, options)
+    grid = page.grid(layout.start, len(above), notation.plain)
     headers = [] if layout.header is None else page.head[layout.header : layout.start]
     del page
 
@@ -64,7 +67,7 @@ def _read(data: bytes, options: ReadOptions) -> Table:
     check_shape(int(keep.sum()), len(grid.columns))
     cells = _name_columns(grid.columns, above, keep, receipt, has_header=bool(headers))
     grid.columns.clear()
-    columns, prefer = read_columns(cells, keep, used.separator, receipt)
+    columns, prefer = read_columns(cells, keep, notation, receipt)
     frame = _build_frame(columns, grid.rows[keep], receipt)
 
     used = replace(
@@ -99,7 +102,7 @@ def _name_columns(
     """The columns by name, without those that have neither a name nor a value."""
 
     def has_values(cells: Cells) -> bool:
-        if (cells[int(keep.argmax())].as_py() or "").strip():
+        if not is_text(cells) or (cells[int(keep.argmax())].as_py() or "").strip():
             return True
         return bool(pc.max(pc.utf8_trim_whitespace(cells.filter(keep))).as_py())
 
@@ -121,10 +124,11 @@ def _build_frame(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt)
         reason = "a total or other summary of the data"
         receipt.skipped(rows[list(totals)], f"{reason} ({names(labels)})" if labels else reason)
         keep[list(totals)] = False
+        kept = slice(min(totals)) if min(totals) == keep.sum() else keep  # A slice copies nothing.
         for column in columns.values():
-            column.values = column.values[keep]
+            column.values = column.values[kept]
             if isinstance(column.values, pd.Categorical):
-                column.values = column.values.remove_unused_categories()
+                column.values = _without_unused(column.values)
 
     # What was lost comes before what was only converted, in case the receipt is cut short.
     receipt.note_columns(
@@ -134,6 +138,12 @@ def _build_frame(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt)
         (name, remark) for name, column in columns.items() for remark in column.remarks
     )
     return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+
+
+def _without_unused(labels: pd.Categorical) -> pd.Categorical:
+    """Like `remove_unused_categories`, without its sort of every row."""
+    amounts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.categories))
+    return labels.remove_categories(labels.categories[amounts == 0])
 
 
 def _losses(column: Column, rows: np.ndarray, keep: np.ndarray) -> Iterator[str]:

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import DataError
-from .grid import Cells, Grid, Row
-from .kinds import is_comment, is_rule, kind_of
+from .grid import Cells, Grid, Row, is_text
+from .kinds import PLAIN_NUMBER, is_comment, is_rule, kind_of
 from .profile import JUDGED_COLUMNS, Profile, filled
 from .receipt import Receipt, quote_row, row_list
 
@@ -65,11 +65,15 @@ def _positions(grid: Grid, rows: list[int]) -> np.ndarray:
 
 
 def _matching(columns: list[Cells], row: Row) -> np.ndarray:
-    """The positions of the rows that equal this one. Each column narrows the search."""
+    """The positions of the rows that equal this one. Numbers narrow the search fastest."""
     positions = None
-    for cells, wanted in zip(columns, row, strict=False):
+    for cells, wanted in sorted(zip(columns, row, strict=False), key=lambda pair: is_text(pair[0])):
         cells = cells if positions is None else cells.take(positions)
-        is_equal = pc.equal(pc.ascii_trim_whitespace(cells), wanted)
+        if is_text(cells):
+            is_equal = pc.equal(pc.ascii_trim_whitespace(cells), wanted)
+        else:
+            is_number = PLAIN_NUMBER.fullmatch(wanted)
+            is_equal = pc.equal(cells, float(wanted.replace(",", ".")) if is_number else np.nan)
         found = np.flatnonzero(is_equal.fill_null(not wanted).to_numpy())
         positions = found if positions is None else positions[found]
         if not len(positions):
@@ -79,6 +83,8 @@ def _matching(columns: list[Cells], row: Row) -> np.ndarray:
 
 def _comments(grid: Grid, profile: Profile) -> list[int]:
     """Rows that start like a comment and hold no values."""
+    if not is_text(grid.columns[0]):
+        return []
     marked = np.flatnonzero(pc.starts_with(grid.columns[0], "#").fill_null(False).to_numpy())
     if not len(marked) or len(marked) > max(LONGEST_FOOTER, len(grid.rows) / 2):
         return []
@@ -146,4 +152,6 @@ def _rows_at(grid: Grid, positions: np.ndarray) -> list[Row]:
     columns = [
         cells[first : last + 1].take(offsets).to_pylist() for cells in grid.columns[:JUDGED_COLUMNS]
     ]
-    return [[(cell or "").strip() for cell in row] for row in zip(*columns, strict=True)]
+    return [
+        ["" if c is None else str(c).strip() for c in row] for row in zip(*columns, strict=True)
+    ]

@@ -1,6 +1,7 @@
 """From a path, bytes or a file to UTF-8 text, refusing what is plainly not a table."""
 
 import codecs
+import io
 import os
 import re
 from typing import BinaryIO
@@ -61,16 +62,21 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     _refuse_other_formats(data)
     encoding = encoding or _encoding_of(data)
     try:
-        if codecs.lookup(encoding).name != "utf-8":
-            data = data.decode(encoding).encode()
+        text = data if codecs.lookup(encoding).name == "utf-8" else _to_utf8(data, encoding)
     except (LookupError, ValueError) as error:
         raise wrong_encoding(encoding) from error
-    text = data.removeprefix(codecs.BOM_UTF8)
-    _refuse_other_formats(text)
-    start = text[:SAMPLE_BYTES]
+    start = text[:SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
+    _refuse_other_formats(start)
     if len(CONTROL_CHARACTER.findall(start)) > 2 + len(start) / 20:
         raise _not_text()
     return text.replace(b"\0", b"").removesuffix(b"\x1a"), encoding
+
+
+def _to_utf8(data: bytes, encoding: str) -> bytes:
+    source, target = io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), io.BytesIO()
+    while text := source.read(SAMPLE_BYTES):
+        target.write(text.encode())
+    return target.getvalue()
 
 
 def wrong_encoding(encoding: str) -> DataError:

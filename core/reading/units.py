@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from .spelling import Spelling
 
 POWERS = {"k": 3, "K": 3, "M": 6, "m": 6, "mn": 6, "B": 9, "b": 9, "bn": 9}
@@ -12,7 +14,7 @@ def has_multipliers(spellings: list[Spelling]) -> bool:
     """Whether k, M and B mean thousands and more here. Alone, K may be kelvin and m metres."""
     units = {spelling.unit for spelling in spellings}
     used = units & POWERS.keys()
-    if not used:
+    if not used or any(s.unit in used and "e" in s.digits.lower() for s in spellings):
         return False
     return (
         any(spelling.currency for spelling in spellings)
@@ -22,25 +24,25 @@ def has_multipliers(spellings: list[Spelling]) -> bool:
     )
 
 
-def units_of(spellings: list[Spelling], multipliers: bool) -> list[str]:
+def units_of(spellings: dict[int, Spelling], multipliers: bool) -> dict[int, str]:
     """The unit of each spelling, with one name for the ways of writing the same unit."""
-    currencies = {spelling.currency for spelling in spellings} - {""}
+    currencies = {spelling.currency for spelling in spellings.values()} - {""}
     # Accounts often put the currency sign on the first amount only.
     implied = currencies.pop() if len(currencies) == 1 else ""
     names: dict[str, str] = {}
-    units = []
-    for spelling in spellings:
+    units = {}
+    for at, spelling in spellings.items():
         unit = "" if multipliers and spelling.unit in POWERS else spelling.unit
         unit = names.setdefault(_singular(unit), unit)
-        units.append(f"{spelling.currency or implied} {unit}".strip())
+        units[at] = f"{spelling.currency or implied} {unit}".strip()
     return units
 
 
-def commonest(units: list[str], amounts: list[int]) -> str:
+def commonest(units: dict[int, str], amounts: np.ndarray) -> str:
     totals: Counter[str] = Counter()
-    for unit, amount in zip(units, amounts, strict=True):
-        totals[unit] += amount
-    return totals.most_common(1)[0][0]
+    for at, unit in units.items():
+        totals[unit] += int(amounts[at])
+    return max(totals, key=totals.__getitem__, default="")
 
 
 def _singular(unit: str) -> str:

@@ -14,7 +14,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from ..errors import DataError
 from ..wording import names, quote
-from .grid import Grid, Row, span, to_columns
+from .grid import Grid, PlainColumns, Row, span, to_columns
 from .kinds import kind_of
 from .limits import HEAD_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE, check_shape
 from .source import SAVE_AS_CSV
@@ -50,10 +50,11 @@ class SheetPage:
                 )
             choices = visible if options.sheet is None else [options.sheet]
             self._sheet = _first_table(book, choices)
+            self.tail: list[Row] = []
             self.name = self._sheet.name
             self.head = list(islice(_rows(self._sheet), HEAD_ROWS + (options.header_row or 0)))
 
-    def grid(self, start: int, width: int) -> Grid:
+    def grid(self, start: int, width: int, plain: PlainColumns) -> Grid:
         # Nothing can shift in a sheet, so a cell beside the table is one more column.
         with _explaining_damage():
             columns = to_columns(islice(_rows(self._sheet), start, None), self._sheet.width)
