@@ -1,0 +1,148 @@
+"""The script's first steps: from the CSV file to columns of numbers."""
+
+import pandas as pd
+
+from ..encoding import Encoder
+from ..engineering import Engineered
+from ..features import DAYS_IN, Built, Date, Feature, Labels, Number
+from .dataset import Dataset
+from .source import Section, block, bracketed, lines, literal
+from .spreadsheet import escaped
+
+FORMULAS = {
+    "product": "{0} * {1}",
+    "ratio": "{0} / {1}",
+    "power": "{0} ** {power}",
+    "sqrt": "np.sqrt({0})",
+    "log": "np.log({0})",
+}
+
+
+def read_data(dataset: Dataset, file_name: str) -> Section:
+    examples = dataset.examples
+    restored = _restore_labels(dataset)
+    explanation = lines(
+        "The file holds the columns that this fit uses, as the app read them.",
+        bool(restored) and "Labels that looked like formulas have an apostrophe there.",
+        dataset.marker and "Some rows are held out for testing, so keep only the training rows.",
+        examples.left_out and not dataset.marker and "Rows with blanks are left out.",
+        bool(examples.target.labels) and "y is 1 for the positive label, and 0 for any other.",
+    )
+    code = lines(
+        _read_csv(dataset, file_name),
+        *restored,
+        _choose_rows(dataset),
+        f"y = {_target(dataset)}.to_numpy(dtype=float)",
+        "m = len(y)",
+    )
+    return Section("Read the data", explanation, code)
+
+
+def _read_csv(dataset: Dataset, file_name: str) -> str:
+    columns = dataset.columns
+    names = [column.name for column in columns] + ([dataset.marker] if dataset.marker else [])
+    dates = [literal(column.name) for column in columns if isinstance(column, Date)]
+    types = [
+        f"{literal(column.name)}: {'str' if isinstance(column, Labels) else 'float'}"
+        for column in columns
+        if not isinstance(column, Date)
+    ]
+    options = [literal(file_name)]
+    if escaped(names) != names or "" in names:
+        options += ["header=0", bracketed("names=[", map(literal, names), "]")]
+    only_numbers = all(isinstance(column, Number) for column in columns)
+    options.append("dtype=float" if only_numbers else bracketed("dtype={", types, "}"))
+    if dates:
+        options.append(bracketed("parse_dates=[", dates, "]"))
+    if any(isinstance(column, Labels) for column in columns):
+        options.append('keep_default_na=False, na_values=[""]')  # "NA" may be a label.
+    return bracketed("data = pd.read_csv(", [*options, 'float_precision="round_trip"'], ")")
+
+
+def _restore_labels(dataset: Dataset) -> list[str]:
+    statements = []
+    for column in dataset.columns:
+        if isinstance(column, Labels):
+            pairs = zip(escaped(column.labels), column.labels, strict=True)
+            changes = [f"{literal(old)}: {literal(new)}" for old, new in pairs if old != new]
+            if changes:
+                cells = _column("data", column.name)
+                statements.append(bracketed(f"{cells} = {cells}.replace({{", changes, "})"))
+    return statements
+
+
+def _choose_rows(dataset: Dataset) -> str | None:
+    if dataset.marker:
+        return f"data = data[{_column('data', dataset.marker)} == 1]"
+    if not dataset.examples.left_out:
+        return None
+    if dataset.examples.encoder.fills is None:
+        return "data = data.dropna()"
+    return f"data = data.dropna(subset=[{literal(dataset.target.name)}])"
+
+
+def _target(dataset: Dataset) -> str:
+    target = dataset.examples.target
+    cells = _column("data", target.name)
+    if not target.labels:
+        return cells
+    is_text = isinstance(dataset.target, Labels)
+    return f"({cells} == {literal(target.positive if is_text else float(target.positive))})"
+
+
+def build_features(dataset: Dataset, case: pd.DataFrame | None) -> Section:
+    encoder = dataset.examples.encoder
+    filled = [
+        encoder.fills is not None
+        and (
+            feature.name in dataset.examples.blanks
+            or (case is not None and pd.isna(feature.read(case)[0]))
+        )
+        for feature in encoder.features
+    ]
+    columns = [_encoded(encoder, j, code, filled[j]) for j, code in encoder.columns]
+    explanation = lines(
+        "Each feature becomes a column of numbers.",
+        any(isinstance(feature, Date) for feature in encoder.features)
+        and "A date counts as the time since the first day in the data.",
+        bool(encoder.seen)
+        and "Each label but the first, the baseline, gets a dummy: 1 for that label, else 0.",
+        any(filled) and "A blank is filled with the training rows' mean or commonest label.",
+    )
+    code = block(
+        "def features(table):",
+        bracketed("columns = [", columns, "]"),
+        "return np.column_stack(columns).astype(float)"
+        if columns
+        else "return np.empty((len(table), 0))  # No feature varies.",
+    )
+    return Section("Turn rows into numbers", explanation, code)
+
+
+def _encoded(encoder: Encoder, j: int, code: int | None, filled: bool) -> str:
+    feature = encoder.features[j]
+    cells = _values(feature)
+    if filled and encoder.fills is not None:
+        fill = encoder.fills[j] if code is None else encoder.label(j, encoder.fills[j])
+        cells = f"({cells})" if isinstance(feature, Date | Built) else cells
+        cells += f".fillna({literal(fill)})"
+    return cells if code is None else f"{cells} == {literal(encoder.label(j, code))}"
+
+
+def _values(feature: Feature) -> str:
+    if isinstance(feature, Built):
+        return _formula(feature.recipe)
+    cells = _column("table", feature.name)
+    if not isinstance(feature, Date):
+        return cells
+    unit = "hours=1" if feature.unit == "hours" else f"days={DAYS_IN[feature.unit]:g}"
+    return f"({cells} - {literal(feature.origin)}) / pd.Timedelta({unit})"
+
+
+def _formula(recipe: Engineered) -> str:
+    columns = (_column("table", name) for name in recipe.columns)
+    return FORMULAS[recipe.operation].format(*columns, power=literal(recipe.power))
+
+
+def _column(table: str, name: str) -> str:
+    return f"{table}[{literal(name)}]"

@@ -1,0 +1,17 @@
+"""A fit's results as tables. Everything is in the columns, since a CSV has no index."""
+
+import pandas as pd
+
+from ..model import Model
+
+
+def coefficients_table(descent: Model, exact: Model) -> pd.DataFrame:
+    """Each term's coefficient by both methods, in the data's own units."""
+    by_method = {model.method: model.solution.coefficients for model in (descent, exact)}
+    return pd.DataFrame({"term": exact.names, **by_method})
+
+
+def cost_history(descent: Model) -> pd.DataFrame:
+    """J at the start, which is step 0, and after every step."""
+    assert descent.run is not None
+    return pd.DataFrame({"step": range(len(descent.run.costs)), "cost": descent.run.costs})
