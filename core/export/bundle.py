@@ -87,7 +87,8 @@ class Export:
             solve_exactly(plan),
             show_results(plan),
             *([] if case is None else [predict_case(plan, case)]),
-            check_with_sklearn(plan),
+            # scikit-learn refuses a design with no columns.
+            *([check_with_sklearn(plan)] if self.problem.design.names else []),
         ]
 
     def _heading(self, plan: Plan, case_left_out: bool) -> Section:

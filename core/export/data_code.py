@@ -56,7 +56,7 @@ def _read_csv(dataset: Dataset, file_name: str) -> str:
         options.append(bracketed("parse_dates=[", dates, "]"))
     if any(isinstance(column, Labels) for column in columns):
         options.append('keep_default_na=False, na_values=[""]')  # "NA" may be a label.
-    return bracketed("data = pd.read_csv(", [*options, 'float_precision="round_trip"'], ")")
+    return bracketed("data = pd.read_csv(", options, ")")
 
 
 def _restore_labels(dataset: Dataset) -> list[str]:

@@ -108,6 +108,10 @@ def term_names(plan: Plan) -> str:
     return bracketed("names = [", map(literal, plan.problem.exact.names), "]")
 
 
+def has_constant(design: Design) -> bool:
+    return not design.summary.sigma[:-1].all()
+
+
 def _defaults(plan: Plan) -> str:
     """With two bases, functions take either, and descent's is the default."""
     return "".join(f", {name}={name}" for name in plan.steps if plan.second_basis)
@@ -140,26 +144,26 @@ def _powers(design: Design) -> str:
 def _measure(plan: Plan, design: Design, scaling: str) -> str:
     """Code that sets each of the plan's steps. One that this basis lacks changes nothing."""
     terms, scaled = design.terms, scaling in SCALES
-    has_constant = not design.summary.sigma[:-1].all()
+    constant = has_constant(design)
     shifted = plan.intercept and scaling in SHIFTING
     dummies = [j for j in range(terms.n) if j not in terms.numeric]
     centred = design.origin is not None
     return lines(
-        centred and f"origin = {_mean('features(data)', has_constant)}",
+        centred and f"origin = {_mean('features(data)', constant)}",
         centred and bool(dummies) and f"origin[{dummies}] = 0  # Dummies are not centred.",
         not centred and "origin" in plan.steps and f"origin = np.zeros({terms.n})",
         scaled and f"terms = {_terms(plan, 'data')}",
-        shifted and f"shift = {_mean('terms', has_constant)}",
+        shifted and f"shift = {_mean('terms', constant)}",
         not shifted and "shift" in plan.steps and f"shift = np.zeros({len(terms)})",
         scaled and f"scale = {SCALES[scaling]}",
-        scaled and has_constant and _spare_constants(scaling),
+        scaled and constant and _spare_constants(scaling),
         not scaled and "scale" in plan.steps and "scale = 1",
     )
 
 
-def _mean(matrix: str, has_constant: bool) -> str:
+def _mean(matrix: str, constant: bool) -> str:
     """The mean of a constant column can be off by a rounding, unless it is clipped."""
-    clipped = f".clip({matrix}.min(axis=0), {matrix}.max(axis=0))" * has_constant
+    clipped = f".clip({matrix}.min(axis=0), {matrix}.max(axis=0))" * constant
     return f"{matrix}.mean(axis=0){clipped}"
 
 

@@ -54,7 +54,7 @@ class Plan:
     def delicate(self) -> bool:
         """Whether the exact side must avoid forming XᵀX."""
         if self.second_basis:
-            return self.problem.design.redundancy.condition > WORST_TEXTBOOK_CONDITION
+            return bool(self.problem.design.redundancy.condition > WORST_TEXTBOOK_CONDITION)
         return self._delicate_for_descent
 
     @lazy

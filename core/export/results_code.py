@@ -36,7 +36,7 @@ def predict_case(plan: Plan, case: pd.DataFrame) -> Section:
         "A new case goes through the same steps as the training rows. Change it and run again.",
         not linear and "The prediction is the probability of the positive label.",
     )
-    cells = (f"{literal(str(name))}: [{literal(column.iloc[0])}]" for name, column in case.items())
+    cells = (f"{literal(str(name))}: [{_only_cell(column)}]" for name, column in case.items())
     scores = "design(case)[0] @ theta_descent", f"design(case{plan.exact_basis})[0] @ theta_exact"
     outputs = scores if linear else (f"sigmoid({z})" for z in scores)
     label = f"label = {literal(target.positive)} if f >= 0.5 else {literal(target.negative)}"
@@ -50,6 +50,11 @@ def predict_case(plan: Plan, case: pd.DataFrame) -> Section:
         ),
     )
     return Section("Predict", explanation, code)
+
+
+def _only_cell(column: pd.Series) -> str:
+    blank_label = column.dtype == "category" and column.hasnans
+    return "None" if blank_label else literal(column.iloc[0])
 
 
 def _by_method(plan: Plan, descent: str, exact: str) -> list[str]:

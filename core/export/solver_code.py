@@ -2,7 +2,7 @@
 
 from ..model import Model
 from ..newton import MOST_STEPS
-from .design_code import standard_basis
+from .design_code import has_constant, standard_basis
 from .plan import Plan
 from .source import Section, block, bracketed, lines, literal
 
@@ -98,10 +98,14 @@ def solve_exactly(plan: Plan) -> Section:
         "stops once that is plain, and its numbers may differ from the app's. Add a penalty λ.",
         plan.second_basis and SECOND_BASIS,
         REDUNDANT if redundant else plan.delicate and DELICATE,
+        redundant and not linear and "On many rows, the app may settle on another of them.",
     )
     code = lines(
         plan.second_basis and standard_basis(plan),
         _normal_equation(plan) if linear else _newton(plan),
+        redundant
+        and has_constant(plan.problem.design)
+        and f"theta_exact[~{plan.exact_X}.any(axis=0)] = 0  # A column of zeros needs no weight.",
     )
     return Section("The normal equation" if linear else "Newton's method", explanation, code)
 
