@@ -1,6 +1,5 @@
 """Array types, and passes over many rows in blocks that fit the processor's cache."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -15,15 +14,15 @@ Mask = NDArray[np.bool_]
 Result = TypeVar("Result")
 
 EPSILON = float(np.finfo(np.float64).eps)
-BLOCK_CELLS = 200_000
-# BLAS spreads a wide block over the cores by itself; a narrow one needs our threads.
+BLOCK_CELLS = 360_000
+# BLAS spreads a wide block over the cores by itself; a narrow one needs a second thread.
 WIDEST_THREADED = 64
 
-_threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), thread_name_prefix="blocks")
+_threads = ThreadPoolExecutor(2, thread_name_prefix="blocks")
 
 
 def in_blocks(
-    work: Callable[[slice], Result], shape: tuple[int, ...], most_rows: int = 16_384
+    work: Callable[[slice], Result], shape: tuple[int, ...], most_rows: int = 17_000
 ) -> list[Result]:
     """`work` applied to each block of rows of a matrix of this shape, in order."""
     m, width = shape
@@ -33,9 +32,25 @@ def in_blocks(
     blocks = [slice(start, min(start + size, m)) for start in range(0, m, size)]
     if width > WIDEST_THREADED:
         return [work(block) for block in blocks]
+
     # A new thread does not inherit what the caller chose to do about overflow.
-    with_same_errors = np.errstate(**np.geterr())(work)
-    return list(_threads.map(with_same_errors, blocks))
+    errors = np.geterr()
+
+    def work_through(share: list[slice]) -> list[Result]:
+        with np.errstate(**errors):
+            return [work(block) for block in share]
+
+    middle = len(blocks) // 2
+    second_half = _threads.submit(work_through, blocks[middle:])
+    first_half = work_through(blocks[:middle])
+    # If the other threads are all busy with someone else's rows, do not wait for them.
+    rest = work_through(blocks[middle:]) if second_half.cancel() else second_half.result()
+    return first_half + rest
+
+
+def triangular_factor(rows: Matrix) -> Matrix:
+    """R of rows = QR. It is small, and RᵀR equals rowsᵀrows without the loss of forming that."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
 def power_of_two_above(size: Vector | float) -> Vector:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from .arrays import Vector, sample_rows
 from .errors import DataError
-from .features import ColumnKind, column_kind, feature_for
+from .features import ColumnKind, column_kind, distinct_labels, feature_for
 from .lazy import lazy
-from .target import MOST_CLASSES
+from .target import MOST_CLASSES, read_target
 from .wording import count
 
 SAMPLE = 5_000
@@ -173,6 +173,29 @@ class Survey:
             ranked = sorted(sensible, key=lambda p: (gives_away(p, goal), -strength(p, goal)))
             sensible = [p for p in sensible if p in ranked[:most]]
         return [p.name for p in sensible]
+
+    def labels(self, name: str) -> tuple[str, ...]:
+        """The classes that a column would give as a logistic target."""
+        return read_target(self.frame[name].drop_duplicates(), "logistic")[0].labels
+
+    def categories(self, name: str) -> tuple[str, ...]:
+        return distinct_labels(self.frame[name].drop_duplicates())
+
+    def typical(self, name: str) -> float | str | pd.Timestamp:
+        """A real cell from the middle of the column, or its commonest label."""
+        cells = self.sample[name].dropna()
+        cells = cells if len(cells) else self.frame[name].dropna()
+        if self.profiles[name].kind == "label":
+            return str(cells.value_counts().index[0])
+        middle = cells.sort_values().iloc[len(cells) // 2]
+        return middle if isinstance(middle, pd.Timestamp) else float(middle)
+
+    def step(self, name: str) -> float:
+        """A round amount by which to nudge a number of this column."""
+        values = self.profiles[name].values
+        known = values[np.isfinite(values)]
+        step = 10.0 ** np.floor(np.log10((np.ptp(known) if len(known) else 0) / 10 or 1))
+        return float(max(step, 1) if (known % 1 == 0).all() else step)
 
     def giveaways(self, target: str, features: list[str]) -> list[str]:
         goal = self.profiles[target]

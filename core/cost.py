@@ -30,7 +30,7 @@ class Cost:
             total, slope = self._sums(self.X, self.y, theta)
         else:
             parts = in_blocks(lambda b: self._sums(self.X[b], self.y[b], theta), self.X.shape)
-            total, slope = map(sum, zip(*parts, strict=True))
+            total, slope = sum(part[0] for part in parts), np.sum([p[1] for p in parts], axis=0)
         shrinkage = self.penalty * theta
         return total / self.m + shrinkage.dot(theta) / 2, slope / self.m + shrinkage
 

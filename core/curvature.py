@@ -10,17 +10,21 @@ from .arrays import Matrix, Vector
 
 @dataclass(frozen=True, eq=False)
 class Curvature:
-    """The Hessian's eigenvalues, steepest first, and their `directions` as rows."""
+    """The Hessian's eigenvalues, steepest first, and their `directions` as rows.
+
+    With `is_bound`, they are the most that the cost can bend, and it usually bends less.
+    """
 
     values: Vector
     directions: Matrix
+    is_bound: bool = False
 
     @classmethod
-    def of(cls, rows: Matrix, rank: int) -> "Curvature":
+    def of(cls, rows: Matrix, rank: int, is_bound: bool = False) -> "Curvature":
         """From rows whose square is the Hessian. Directions past `rank` are level."""
         _, singular, directions = np.linalg.svd(rows, full_matrices=False)
         with np.errstate(over="ignore"):
-            return cls(singular[:rank] ** 2, directions[:rank])
+            return cls(singular[:rank] ** 2, directions[:rank], is_bound)
 
     @property
     def limit(self) -> float:
@@ -39,6 +43,8 @@ class Curvature:
     @property
     def safe_alpha(self) -> float:
         """About half of the limit. In a round bowl it is less, or one step would end the show."""
+        if self.is_bound:
+            return round_down(0.8 * self.limit)
         return round_down(1 / float(self.values[0] + 2 * self.values[-1]))
 
     def error_after(self, steps: Vector, alpha: float, error: Vector) -> Matrix:

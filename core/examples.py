@@ -110,7 +110,8 @@ def prepare(
     if len(values) != len(y):
         raise DataError(f"X has {count(len(values), 'row')} and y has {len(y):,}. They must match.")
 
-    kept, blanks, m = None, {}, len(y)
+    kept, m = None, len(y)
+    blanks: dict[str, int] = {}
     with np.errstate(all="ignore"):
         complete = np.isfinite(values @ np.ones(len(chosen)) + y).all()
     if not complete:

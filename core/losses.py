@@ -62,10 +62,16 @@ class LogisticLoss:
         return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
 
     def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
-        losses = self.each(z, y)
-        # |f − y| = g(t) = eᵗ / (1 + eᵗ), which keeps its digits when f is very near y.
         side = 1 - 2 * y
-        return losses.sum(), side * np.exp(side * z - losses)
+        t = side * z
+        tail = np.exp(-np.abs(t))
+        # Logarithms are slow, and a sum of them is the logarithm of a product.
+        factors = 1 + tail
+        products = np.multiply.reduceat(factors, np.arange(0, len(z), 1_000))
+        wrong = t > 0
+        total = (t * wrong).sum() + np.log(products).sum()
+        # |f − y| is g(t), which keeps its digits when f is very near y.
+        return total, side * np.maximum(tail, wrong) / factors
 
     def curvature(self, z: Vector) -> Vector:
         tail = np.exp(-np.abs(z))

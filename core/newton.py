@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import EPSILON, Vector
+from .arrays import EPSILON, Vector, triangular_factor
 from .cost import Cost
 from .separation import is_separable, separates
 
 MOST_STEPS = 100
 MANY_ROWS = 4_000
 WORST_CONDITION = 1e10
+
+Solve = Callable[[Vector], Vector]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,30 +25,37 @@ class NewtonResult:
     status: str
 
 
-def newton(cost: Cost, rank: int | None = None, precision: float = 1e-26) -> NewtonResult:
+def newton(cost: Cost, rank: int | None = None, precision: float = 1e-24) -> NewtonResult:
     """Repeat θ ← θ − H⁻¹∇J, where H = (1/m) XᵀWX and W holds each example's f(1 − f).
 
     Each step solves a weighted normal equation. `rank` is that of X, where it is not full.
     """
-    theta = _head_start(cost, rank)
+    theta, solve = _head_start(cost, rank)
     J, gradient = cost.evaluate(theta)
     can_separate = not cost.penalty.any()
-    gain = last_gain = math.inf
+    gain = math.inf  # Twice the fall in J that a step promises.
     for steps in range(1, MOST_STEPS + 1):
-        # Close to the minimum H hardly changes, and on many rows it is the dear part.
-        if cost.m < MANY_ROWS or not gain < min(1e-3 * J, last_gain / 100):
+        # On many rows H is the dear part, so an old one serves while it makes quick progress.
+        fresh = solve is None or cost.m < MANY_ROWS or gradient @ solve(gradient) > gain / 50
+        if fresh or solve is None:
             solve = hessian_solver(cost, theta, rank)
         step = solve(gradient)
-        gain, last_gain = gradient @ step, gain  # Twice the fall in J that the step promises.
+        gain, last_gain = float(gradient @ step), gain
 
-        if can_separate and gain < 1e-10 and _moves_a_score(cost, step):
+        if can_separate and fresh and gain < 1e-10 and _moves_a_score(cost, step):
             # The cost has stopped falling but some example's score has not: suspicious.
             if separates(cost.X, cost.y, -step) or is_separable(cost.X, cost.y):
                 return NewtonResult(theta, J, steps - 1, "separated")
             can_separate = False
-        # Each step cuts the gain at least as sharply as the one before.
+        # Each step cuts the gain about as sharply as the one before, or more so.
         next_gain = gain * gain / last_gain if 0 < last_gain < 1e-6 else gain
-        if next_gain < precision * J or EPSILON * J > gain >= last_gain:
+        if next_gain <= precision * J or EPSILON * J > gain >= last_gain:
+            if (
+                can_separate
+                and _has_flat_direction(cost, theta, rank)
+                and is_separable(cost.X, cost.y)
+            ):
+                return NewtonResult(theta, J, steps, "separated")
             return NewtonResult(theta - step, J - gain / 2, steps, "converged")
 
         theta, J, gradient = _backtrack(cost, theta, J, step)
@@ -57,9 +66,7 @@ def newton(cost: Cost, rank: int | None = None, precision: float = 1e-26) -> New
     return NewtonResult(theta, J, MOST_STEPS, "separated" if separated else "unfinished")
 
 
-def hessian_solver(
-    cost: Cost, theta: Vector, rank: int | None = None
-) -> Callable[[Vector], Vector]:
+def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
     """A function that turns a gradient into the Newton step H⁻¹∇J."""
     if rank is None:
         with np.errstate(all="ignore"):
@@ -76,7 +83,7 @@ def hessian_solver(
     rows = np.vstack([cost.weighted_rows(theta), cost.penalty_rows()])
     size = np.abs(rows).max(axis=0) if rank is None else np.ones(len(theta))
     size[size == 0] = 1
-    _, singular, Vt = np.linalg.svd(np.linalg.qr(rows / size, mode="r"), full_matrices=False)
+    _, singular, Vt = np.linalg.svd(triangular_factor(rows / size), full_matrices=False)
     kept = np.flatnonzero(singular[:rank] > 1e-14 * singular[0])
     root = Vt[kept] / singular[kept, None] / size
     return lambda gradient: root.T @ (root @ gradient)
@@ -86,7 +93,7 @@ def _backtrack(cost: Cost, theta: Vector, J: float, step: Vector) -> tuple[Vecto
     """Take the step, halving it for as long as it would raise the cost."""
     for _ in range(60):
         new_J, gradient = cost.evaluate(theta - step)
-        if new_J <= J * (1 + 1e-12):
+        if new_J <= J * (1 + 1e-12) + 4 * EPSILON:
             return theta - step, new_J, gradient
         step = step / 2
     return theta, *cost.evaluate(theta)
@@ -97,15 +104,30 @@ def _moves_a_score(cost: Cost, step: Vector) -> bool:
     return bool(np.abs(cost.X @ step).max() > 0.5)
 
 
-def _head_start(cost: Cost, rank: int | None) -> Vector:
-    """Zeros; or, on many rows, a rough fit to a few of them, which saves most full passes."""
+def _has_flat_direction(cost: Cost, theta: Vector, rank: int | None) -> bool:
+    """Rows far on their right side stop pulling at θ, so separation can look like a minimum."""
+    if np.abs(cost.X @ theta).max() < 15:
+        return False
+    sample = cost.on_rows(slice(None, None, max(1, _stride(cost))))
+    return bool(np.linalg.eigvalsh(sample.hessian(theta))[-(rank or len(theta))] < 1e-7)
+
+
+def _stride(cost: Cost) -> int:
+    """Taking every so-many-th row still leaves about 50 for each parameter."""
+    return min(cost.m // (50 * cost.X.shape[1]), 11)
+
+
+def _head_start(cost: Cost, rank: int | None) -> tuple[Vector, Solve | None]:
+    """Zeros; or, on many rows, a rough fit to a few of them and its H, which save full passes."""
     zeros = np.zeros(cost.X.shape[1])
-    stride = min(cost.m // (50 * len(zeros)), 11)
+    stride = _stride(cost)
     if cost.m < MANY_ROWS or stride < 3:
-        return zeros
+        return zeros, None
     sample = cost.on_rows(slice(None, None, stride))
     # A slight penalty keeps the sample from separating where the whole does not.
-    steadied = Cost(sample.X, sample.y, cost.loss, cost.penalty + 0.01 / sample.m, sample.m)
-    theta = newton(steadied, rank, precision=1e-4).theta
-    others = cost.on_rows(slice(1, None, 3 * stride))
-    return theta if others.evaluate(theta)[0] < math.log(2) else zeros
+    sample = replace(sample, penalty=cost.penalty + 0.01 / sample.m)
+    theta = newton(sample, rank, precision=1e-3).theta
+    others = cost.on_rows(slice(1, None, 1 + cost.m // 2_000))
+    if others.evaluate(theta)[0] >= math.log(2):  # No better than zeros.
+        return zeros, None
+    return theta, hessian_solver(sample, theta, rank)

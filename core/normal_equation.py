@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Matrix, Vector
+from .arrays import Matrix, Vector, triangular_factor
 from .cost import Cost
 
 
@@ -22,7 +22,7 @@ def solve_for_penalties(X: Matrix, y: Vector, penalties: Matrix) -> Matrix:
     rows = np.zeros((len(penalties), m + n, n + 1))
     rows[:, n:, :n], rows[:, n:, n] = X, y
     rows[:, range(n), range(n)] = np.sqrt(penalties)
-    R = np.linalg.qr(rows if penalties.any() else rows[:, n:], mode="r")
+    R = triangular_factor(rows if penalties.any() else rows[:, n:])
     return np.linalg.solve(R[:, :n, :n], R[:, :n, n:])[..., 0]
 
 

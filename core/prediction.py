@@ -34,8 +34,8 @@ def predict_rows(problem: Problem, descent: Model, rows: Any) -> pd.DataFrame:
     answers: dict[str, Any] = {"exact": exact, "descent": descent.predict(rows)}
     known = np.isfinite(exact)
     if not problem.is_linear:
-        classes = np.where(known, exact >= 0.5, -1)
-        answers["class"] = pd.Categorical.from_codes(classes, [target.negative, target.positive])
+        labels = pd.Index([target.negative, target.positive])
+        answers["class"] = pd.Categorical.from_codes(np.where(known, exact >= 0.5, -1), labels)
     else:
         try:
             margin = _margins(Uncertainty.of(problem), values)
@@ -44,6 +44,25 @@ def predict_rows(problem: Problem, descent: Model, rows: Any) -> pd.DataFrame:
             pass  # With a penalty, or no rows to spare, there is no honest interval.
     table = pd.DataFrame(answers).replace([np.inf, -np.inf], np.nan)
     return table.assign(note=_notes(examples, values, known))
+
+
+def with_predictions(problem: Problem, descent: Model, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows as they came, with the answers in new columns after their own."""
+    target = problem.examples.target
+    outcome = f"predicted {target.name}" if problem.is_linear else f"P({target.positive})"
+    titles = {
+        "exact": f"{outcome} (exact)",
+        "descent": f"{outcome} (descent)",
+        "class": f"predicted {target.name}",
+        "low": "95% interval from",
+        "high": "95% interval to",
+        "note": "prediction note",
+    }
+    for key in titles:
+        while titles[key] in rows.columns:
+            titles[key] += " (new)"
+    answers = predict_rows(problem, descent, rows).rename(columns=titles)
+    return pd.concat([rows.reset_index(drop=True), answers], axis=1)
 
 
 def _margins(uncertainty: Uncertainty, values: Matrix) -> Vector:
@@ -75,7 +94,7 @@ def _notes(examples: Examples, values: Matrix, known: np.ndarray) -> np.ndarray:
 
 
 def itemise(model: Model, examples: Examples, case: Any) -> pd.Series:
-    """z for one case, as z for the typical case plus what each feature adds in turn.
+    """z for one case, as z for the average case plus what each feature adds in turn.
 
     The parts sum to z exactly. With cross terms, a feature's part depends on those before it.
     """
@@ -83,4 +102,5 @@ def itemise(model: Model, examples: Examples, case: Any) -> pd.Series:
     values = model.encoder.filled(later_reading(case, features))[0]
     switched = np.tri(len(features) + 1, len(features), -1, dtype=bool)
     z = model.scores(np.where(switched, values, examples.typical))
-    return pd.Series(np.diff(z, prepend=0), ["typical case", *(f.name for f in features)])
+    parts = np.where([False, *(values == examples.typical)], 0.0, np.diff(z, prepend=0))
+    return pd.Series(parts, ["average case", *(f.name for f in features)])

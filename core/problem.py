@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from .agreement import CONVERGED_DIGITS, Yardstick
-from .arrays import Matrix, Vector
+from .arrays import Matrix, Vector, triangular_factor
 from .basis import Basis
 from .cost import Cost
 from .curvature import Curvature
@@ -105,9 +105,9 @@ class Problem:
     def _summary_rows(self) -> Matrix:
         return self.working_design.summary.rows(self.basis)[0]
 
-    def _curvature(self, rows: Matrix) -> Curvature:
+    def _curvature(self, rows: Matrix, is_bound: bool = False) -> Curvature:
         rank = self.design.redundancy.rank if self.l2 == 0 else self.basis.size
-        curvature = Curvature.of(np.vstack([rows, self.cost.penalty_rows()]), rank)
+        curvature = Curvature.of(np.vstack([rows, self.cost.penalty_rows()]), rank, is_bound)
         if not (rank and 1e-305 < curvature.values[0] < 1e305):
             raise DataError(
                 "Descent cannot work with these features as they are: their squares are "
@@ -118,7 +118,8 @@ class Problem:
     @lazy
     def curvature(self) -> Curvature:
         """The most that the cost bends anywhere. Any α below its limit is safe."""
-        return self._curvature(self._summary_rows * math.sqrt(self.cost.loss.greatest_curvature))
+        rows = self._summary_rows * math.sqrt(self.cost.loss.greatest_curvature)
+        return self._curvature(rows, is_bound=not self.is_linear)
 
     @lazy
     def curvature_at_minimum(self) -> Curvature:
@@ -127,7 +128,7 @@ class Problem:
             return self.curvature
         stride = 1 + self.examples.m // max(20_000, 20 * self.basis.size)
         rows = self.cost.on_rows(slice(None, None, stride)).weighted_rows(self.optimum)
-        return self._curvature(np.linalg.qr(rows, mode="r"))
+        return self._curvature(triangular_factor(rows))
 
     @lazy
     def yardstick(self) -> Yardstick | None:

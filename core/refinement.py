@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from .arrays import EPSILON, Matrix, Vector, in_blocks, power_of_two_above
+from .arrays import EPSILON, Matrix, Vector, in_blocks, power_of_two_above, triangular_factor
 from .basis import Basis
 from .compensated import expansion_error, leading_bits, two_sum
 from .design import Design
@@ -34,7 +34,7 @@ def needs_refinement(design: Design, theta: Vector, coefficients: Vector) -> boo
 def refine(design: Design, theta: Vector) -> tuple[Vector, Vector, float]:
     """A better θ in the standard basis, its coefficients in raw units, and its cost."""
     basis = _binary_basis(design)
-    R = np.linalg.qr(design.summary.rows(basis)[0], mode="r")
+    R = triangular_factor(design.summary.rows(basis)[0])
     level = design.summary.mean[-1] if basis.intercept else 0.0
     unit = float(power_of_two_above(design.summary.sigma[-1] or abs(level)))
 
@@ -47,7 +47,7 @@ def refine(design: Design, theta: Vector) -> tuple[Vector, Vector, float]:
         gradient, cost = _precise_slope(design, basis, level, unit, coarse, fine)
         correction = np.linalg.solve(R, np.linalg.solve(R.T, gradient))
         fine -= correction
-        cost -= gradient @ correction / 2
+        cost -= float(gradient @ correction) / 2
         still_wrong = np.abs(correction).max() * design.redundancy.condition * EPSILON
         if still_wrong <= 2.0**-BITS * EPSILON * np.abs(coarse).max():
             break
@@ -100,7 +100,7 @@ def _precise_slope(
         errors, small = two_sum(errors, small)
         short = leading_bits(errors, BITS)
         parts = [short @ whole, (errors - short + small) @ whole, errors @ rest]
-        return np.array(parts), errors @ errors
+        return np.array(parts), float(errors @ errors)
 
     slopes, squares = zip(*in_blocks(sums, design.expanded.shape, BLOCK_ROWS), strict=True)
     gradient = np.array([math.fsum(column) for column in np.vstack(slopes).T])

@@ -6,7 +6,7 @@ That is so even where some examples lie on the boundary itself.
 
 import numpy as np
 
-from .arrays import Matrix, Vector, sample_rows
+from .arrays import Matrix, Vector, sample_rows, triangular_factor
 
 ROWS_AT_A_TIME = 500
 ON_THE_BOUNDARY = 1e-8
@@ -26,7 +26,7 @@ def is_separable(X: Matrix, y: Vector) -> bool:
     from scipy.optimize import linprog  # Slow to import, and seldom needed.
 
     # On perpendicular columns of equal size, the programme's tolerances mean what they say.
-    _, singular, Vt = np.linalg.svd(np.linalg.qr(X, mode="r"), full_matrices=False)
+    _, singular, Vt = np.linalg.svd(triangular_factor(X), full_matrices=False)
     real = singular > 1e-13 * singular[0]
     whiten = Vt[real].T / singular[real] * np.sqrt(len(y))
     side = 2 * y - 1

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Matrix, Vector, in_blocks, power_of_two_above
+from .arrays import Matrix, Vector, in_blocks, power_of_two_above, triangular_factor
 from .basis import Basis
 
 # Forming XᵀX loses about log₁₀(condition) digits, so it is only trusted this far.
@@ -58,7 +58,7 @@ def column_extent(X: Matrix) -> tuple[Vector, Vector]:
 
 def _by_cholesky(X: Matrix, y: Vector) -> Summary | None:
     """The fast way, through XᵀX. None where that would cost digits."""
-    m, n = X.shape
+    n = X.shape[1]
     pivot, moments = _moments(X, y)
     offset = moments[-1, :-1]
     covariance = moments[:-1, :-1] - offset[:, None] * offset
@@ -87,7 +87,7 @@ def _by_cholesky(X: Matrix, y: Vector) -> Summary | None:
 
 
 def _moments(X: Matrix, y: Vector) -> tuple[Vector, Matrix]:
-    """A pivot near the middle of [X y], and the mean products of the columns of [X y 1] about it."""
+    """A pivot near the middle of [X y], and the mean products of [X y 1] about that pivot."""
     m, n = X.shape
     stride = 1 + m // 128
     sample = X[::stride]
@@ -124,9 +124,9 @@ def _by_qr(X: Matrix, y: Vector) -> Summary:
         rows[:, 1:-1], rows[:, -1] = X[block], y[block]
         rows[:, 1:] -= pivot
         rows[:, 1:] /= unit
-        return np.linalg.qr(rows, mode="r")
+        return triangular_factor(rows)
 
     triangles = in_blocks(triangle, X.shape, most_rows=max(2_048, 4 * X.shape[1]))
-    R = triangles[0] if len(triangles) == 1 else np.linalg.qr(np.vstack(triangles), mode="r")
+    R = triangles[0] if len(triangles) == 1 else triangular_factor(np.vstack(triangles))
     R = R[:, 1:] / R[0, 0]
     return Summary(pivot, R[0] * unit, np.linalg.norm(R[1:], axis=0) * unit, R[1:] * unit, None)

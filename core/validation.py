@@ -4,17 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from .arrays import Matrix, Rows, Vector
 from .design import Design
+from .engineering import Engineered
 from .errors import DataError
-from .examples import Examples
+from .examples import Examples, prepare
+from .features import Built, Choice
 from .metrics import error, error_from_loss
 from .newton import newton
 from .normal_equation import solve_for_penalties
 from .problem import Problem
 
 FOLDS = 5
+MOST_SWEPT_TERMS = {"linear": 150, "logistic": 50}
 # Called with the share of the work that is done.
 Report = Callable[[float], object]
 
@@ -51,6 +55,24 @@ class Errors:
 
     training: np.ndarray
     validation: np.ndarray
+
+    @property
+    def best(self) -> int:
+        """Where validation is lowest. Of those that differ only by rounding, the first."""
+        margin = 1e-9 * self.training.max()
+        return int(np.flatnonzero(self.validation <= self.validation.min() + margin)[0])
+
+
+def affordable_degrees(problem: Problem, highest: int, needed: int = 1) -> list[int]:
+    """The degrees up to `highest` whose terms are few enough to refit dozens of times."""
+    terms, most = problem.design.terms, MOST_SWEPT_TERMS[problem.examples.target.kind]
+    degrees = [d for d in range(1, highest + 1) if len(replace(terms, degree=d)) <= most]
+    if needed not in degrees:
+        raise DataError(
+            f"This view refits the model many times, so it takes at most {most} terms. "
+            "Choose fewer features or a lower degree."
+        )
+    return degrees if terms.numeric else [1]
 
 
 def sweep(
@@ -116,6 +138,20 @@ def _total_losses(
 def cross_validate(problem: Problem, k: int = FOLDS, seed: int = 0) -> float:
     """The k-fold error of the exact fit, pooled over all the rows."""
     return float(sweep(problem, [problem.design.degree], [problem.l2], k, seed).validation[0, 0])
+
+
+def compare_features(
+    problem: Problem, frame: pd.DataFrame, features: Sequence[Choice], extra: Engineered
+) -> tuple[float, float]:
+    """The k-fold error without and with an extra feature, on the same rows and the same folds."""
+    Built(extra).check(frame)
+    examples, target = problem.examples, problem.examples.target
+    rows = frame.iloc[examples.table_rows(np.arange(examples.m))]
+    fill, y = examples.encoder.fills is not None, examples.y
+    richer = prepare(rows, y, target.kind, features=[*features, extra], fill=fill)
+    kept = richer.table_rows(np.arange(richer.m))
+    plainer = prepare(rows.iloc[kept], y[kept], target.kind, features=features, fill=fill)
+    return cross_validate(problem.on(plainer)), cross_validate(problem.on(richer))
 
 
 def learning_curve(

@@ -1,6 +1,5 @@
 """Whether descent and the exact solution agree, why, and what to change if they do not."""
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +9,7 @@ from .curvature import round_down
 from .model import Model
 from .problem import Problem
 from .run import Run
-from .wording import count, names, number, quote
+from .wording import about, count, names, number, quote, round_up
 
 LONGEST_OFFERED_RUN = 1_000_000
 
@@ -62,19 +61,20 @@ def judge(problem: Problem, descent: Model) -> Verdict:
     return Verdict(
         "agree",
         f"They agree to {int(run.digits)} digits",
-        f"The cost has one lowest point. Gradient descent walked down to it in "
-        f"{count(run.steps, 'step')}, and {problem.exact.method} "
-        + ("solved for it directly." if problem.is_linear else _newton_steps(problem)),
+        f"The cost has one lowest point. Descent walked there in {count(run.steps, 'step')}; "
+        + (
+            "the normal equation solved for it."
+            if problem.is_linear
+            else f"Newton's method took {problem.exact.steps}."
+        ),
     )
 
 
-def _newton_steps(problem: Problem) -> str:
-    return f"got there in {problem.exact.steps}, by also using how the cost curves."
-
-
 def _add_penalty(problem: Problem) -> Fix:
-    l2 = max(1.0, 10 * problem.l2)
-    return Fix(f"Add λ = {number(l2)}", {"l2": l2})
+    """Its pull is λ/m, so more rows need a larger λ; past m it would flatten the model."""
+    m = problem.examples.m
+    l2 = float(min(max(round_up(m / 1_000), 10 * problem.l2), m))
+    return Fix(f"{'Use' if problem.l2 else 'Add'} λ = {number(l2)}", {"l2": l2})
 
 
 def _better_scaling(problem: Problem) -> list[Fix]:
@@ -111,6 +111,9 @@ def _unfinished(problem: Problem, run: Run) -> Verdict:
     if run.alpha < curvature.safe_alpha / 3:
         reason += f"α is far below its limit of {number(curvature.limit, 3)}, so each step is tiny."
         fixes.append(Fix("Use a larger, safe α", {"alpha": None}))
+    elif problem.cost.penalty.max() > curvature.values[0] / 2 and curvature.condition > 300:
+        reason += "So large a λ forces a tiny α, and the intercept, which it does not pull, crawls."
+        fixes = [_add_penalty(problem)]
     elif fixes:
         reason += "As scaled now, the cost is a long, narrow valley, and descent crawls along it."
     elif curvature.condition > 300:
@@ -123,11 +126,12 @@ def _unfinished(problem: Problem, run: Run) -> Verdict:
         reason += "It only needs more steps."
 
     if run.steps + more <= LONGEST_OFFERED_RUN and not run.cut_short:
-        total = _round_up(run.steps + (1.1 if problem.is_linear else 1.5) * more)
+        total = round_up(run.steps + (1.1 if problem.is_linear else 1.5) * more)
         fixes.insert(0, Fix(f"Run {total:,} steps", {"iterations": total}))
     elif not fixes:
         fixes.append(_add_penalty(problem))
-    return Verdict("unfinished", f"Still on its way: {_steps_left(more)}", reason, tuple(fixes))
+    headline = f"Still on its way: {about(more)} more step{'s' * (more > 1)}"
+    return Verdict("unfinished", headline, reason, tuple(fixes))
 
 
 def _look_alikes(problem: Problem) -> str:
@@ -137,17 +141,6 @@ def _look_alikes(problem: Problem) -> str:
     if len(terms) < 2 or problem.scaling != "zscore":
         return "Some directions are far steeper than others"
     return f"{names(terms)} carry nearly the same information"
-
-
-def _round_up(steps: float) -> int:
-    unit = 10 ** max(0, int(math.log10(max(steps, 1))) - 1)
-    return math.ceil(steps / unit) * unit
-
-
-def _steps_left(more: float) -> str:
-    if more > 1e12:
-        return "over a trillion more steps"
-    return f"about {_round_up(more):,} more step{'s' * (more > 1)}"
 
 
 def _many_solutions(problem: Problem, descent: Model, run: Run) -> Verdict:

@@ -21,10 +21,10 @@ def code_span(text: str) -> str:
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def quote(value: object) -> str:
+def quote(value: object, longest: int = LONGEST_QUOTE) -> str:
     """A user's name or cell, shortened if long, as a code span."""
     text = str(value)
-    return code_span(text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…")
+    return code_span(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
 def listing(items: Iterable[str], most: int = 6) -> str:
@@ -56,6 +56,17 @@ def number(value: float, digits: int = 4) -> str:
         return f"{value:.{digits}g}".replace("-", "−")
     text = f"{value:,.{max(0, digits - 1 - magnitude)}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
+
+
+def round_up(amount: float) -> int:
+    """The next whole number with two significant digits: 4,137 becomes 4,200."""
+    unit = 10 ** max(0, int(math.log10(max(amount, 1))) - 1)
+    return math.ceil(amount / unit) * unit
+
+
+def about(amount: float) -> str:
+    """An estimated count."""
+    return "over a trillion" if amount > 1e12 else f"about {round_up(amount):,}"
 
 
 def superscript(value: int) -> str:

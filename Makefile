@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench screenshot
+
+run: .venv/app-installed
+	$(BIN)/streamlit run streamlit_app.py --server.address 127.0.0.1 $(FLAGS)
+
+test: .venv/dev-installed
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/dev-installed
+	$(BIN)/python -m benchmarks $(PARTS)
+
+screenshot: .venv/dev-installed
+	$(BIN)/python -m tools.screenshot
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/app-installed: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -r requirements.txt
+	touch $@
+
+.venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -r requirements-dev.txt
+	touch $@

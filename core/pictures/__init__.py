@@ -1,0 +1,1 @@
+"""The numbers behind every chart. Nothing here draws."""

@@ -1,0 +1,1 @@
+"""Vega-Lite charts. They draw what `core.pictures` computes."""

@@ -1,0 +1,47 @@
+"""The course's two notations, and the one switch between them."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.practice.notation import parameter_names
+
+from .widgets import showing
+
+
+@dataclass(frozen=True)
+class Notation:
+    key: str
+    label: str
+    model: str
+
+    def names(self, size: int) -> list[str]:
+        return parameter_names(self.key, size)
+
+    def latex(self, j: int, size: int) -> str:
+        if self.key == "theta":
+            return rf"\theta_{{{j}}}"
+        return "b" if j == 0 else "w" if size == 2 else f"w_{{{j}}}"
+
+
+NOTATIONS = {"wb": Notation("wb", "w, b", "f"), "theta": Notation("theta", "θ", "h")}
+DEFAULT = "wb"
+
+
+def current() -> Notation:
+    return NOTATIONS[st.session_state.get("notation", DEFAULT)]
+
+
+def choose(key: str) -> None:
+    st.session_state["notation"] = key
+
+
+def switch() -> None:
+    st.segmented_control(
+        "Notation",
+        list(NOTATIONS),
+        format_func=lambda key: NOTATIONS[key].label,
+        required=True,
+        help="Newer courses write w and b. Older ones write θ. The maths is the same.",
+        **showing("notation.switch", current().key, choose),
+    )

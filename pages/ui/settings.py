@@ -1,0 +1,123 @@
+"""What the learner has chosen on a page. Only their changes are stored; the rest are defaults."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from core import DataError, Engineered
+from core.features import Choice
+from core.scaling import SCALINGS
+from core.verdict import LONGEST_OFFERED_RUN
+from core.wording import quote
+
+from .sources import Source
+from .topics import Topic
+
+HIGHEST_DEGREE = 12
+
+
+@dataclass(frozen=True)
+class Settings:
+    target: str
+    features: tuple[Choice, ...]
+    positive: str | None = None
+    fill: bool = False
+    hold_out: bool = False
+    degree: int = 1
+    scaling: str = "zscore"
+    centre: bool = True
+    l2: float = 0.0
+    alpha: float | None = None
+    iterations: int | None = None
+    start: tuple[float, ...] | None = None
+
+
+# What each plain setting may be, and what to say when it is not.
+RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "degree": (lambda d: 1 <= d <= HIGHEST_DEGREE, f"The degree goes from 1 to {HIGHEST_DEGREE}."),
+    "scaling": (lambda s: s in SCALINGS, "There is no such scaling."),
+    "l2": (lambda l2: l2 is not None and 0 <= l2 <= 1e12, "λ goes from 0, for none, to 1e12."),
+    "alpha": (lambda a: a is None or 0 < a <= 1e300, "α must be above 0, or auto."),
+    "iterations": (
+        lambda k: k is None or (1 <= k <= LONGEST_OFFERED_RUN and k % 1 == 0),
+        f"Iterations must be a whole number from 1 to {LONGEST_OFFERED_RUN:,}, or auto.",
+    ),
+}
+# A starting point is a θ, which means something else once any of these changes.
+MOVES_THE_MAP = {"target", "features", "degree", "scaling", "centre"}
+
+
+def columns_of(choice: Choice) -> tuple[str, ...]:
+    return choice.columns if isinstance(choice, Engineered) else (choice,)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """One page's settings for one table."""
+
+    topic: Topic
+    source: Source
+
+    @property
+    def key(self) -> str:
+        return f"{self.topic.key}.{self.source.identity}"
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return st.session_state.setdefault("changes", {}).setdefault(self.key, {})
+
+    def change(self, **new: Any) -> None:
+        for name, value in new.items():
+            if name in RULES and not RULES[name][0](value):
+                raise DataError(RULES[name][1])
+        if new.get("iterations"):
+            new["iterations"] = int(new["iterations"])
+        if new.keys() & MOVES_THE_MAP:
+            self.changes.pop("start", None)
+        self.changes.update(new)
+
+    def reset(self) -> None:
+        self.changes.clear()
+
+    def settings(self) -> Settings:
+        """Changes that no longer fit the table, such as a renamed column, are passed over."""
+        survey, topic, dataset = self.source.survey, self.topic, self.source.dataset
+        preset = dict(dataset.pages.get(topic.key, {})) if dataset else {}
+        changes = dict(self.changes)
+        target = changes.pop("target", None)
+        if target not in survey.targets(topic.kind):
+            target = preset.get("target") or survey.target(topic.kind)
+        if target != preset.pop("target", target):
+            preset = {name: value for name, value in preset.items() if name in RULES}
+        chosen = {"degree": topic.degree or 1} | preset | changes
+
+        wanted = chosen.pop("features", None)
+        features = [choice for choice in wanted or () if self.can_be_feature(choice, target)]
+        if not features and wanted != ():
+            features = list(survey.features(target, one_number=topic.one_number))
+        settings = Settings(target, tuple(features[: 1 if topic.single else None]), **chosen)
+        if settings.positive is not None and settings.positive not in self.labels(target):
+            settings = replace(settings, positive=None)
+        return settings if topic.degree else replace(settings, degree=1)
+
+    def can_be_feature(self, choice: Choice, target: str) -> bool:
+        profiles = self.source.survey.profiles
+        if not all(name != target and name in profiles for name in columns_of(choice)):
+            return False
+        return not self.topic.single or (
+            isinstance(choice, str) and profiles[choice].kind != "label"
+        )
+
+    def labels(self, target: str) -> tuple[str, ...]:
+        return self.source.survey.labels(target) if self.topic.kind == "logistic" else ()
+
+    def add_feature(self, feature: Choice) -> None:
+        self.change(features=tuple(dict.fromkeys([*self.settings().features, feature])))
+
+    def drop_features(self, *names: str) -> None:
+        self.change(features=tuple(f for f in self.settings().features if str(f) not in names))
+
+    def unsuited(self, error: DataError) -> str:
+        return f"{quote(self.source.name)} does not suit {self.topic.title.lower()}. {error}"

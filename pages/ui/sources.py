@@ -1,0 +1,84 @@
+"""Where a page's table comes from: a bundled example, or the visitor's own file."""
+
+import functools
+import uuid
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+import core
+from core.columns import Survey
+from datasets import CATALOGUE, Dataset
+
+OWN = "own"
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Settings belong to the `identity`, which outlives edits. Results belong to the `version`."""
+
+    name: str
+    content: bytes
+    options: core.ReadOptions
+    table: core.Table
+    survey: Survey
+    identity: str
+    dataset: Dataset | None = None
+    version: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+@functools.cache
+def bundled(key: str) -> Source:
+    """The only cache that visitors share. It holds nothing of theirs."""
+    dataset = CATALOGUE[key]
+    content = dataset.path.read_bytes()
+    table = core.read_table(content)
+    return Source(
+        dataset.path.name, content, core.ReadOptions(), table, Survey(table.frame), key, dataset
+    )
+
+
+def own() -> Source | None:
+    return st.session_state.get("own")
+
+
+def adopt(
+    name: str,
+    content: bytes,
+    options: core.ReadOptions | None = None,
+    replacing: Source | None = None,
+) -> bool:
+    """Make this the visitor's table on every page. If it cannot be read, nothing changes."""
+    options = options or core.ReadOptions()
+    try:
+        table = core.read_table(content, options)
+        if len(table.frame) < 2:
+            raise core.DataError("This table has only one row, and a fit needs at least 2.")
+    except core.DataError as error:
+        report_failure(name, error)
+        return False
+    state = st.session_state
+    same = replacing is not None and replacing.dataset is None
+    identity = replacing.identity if replacing and same else uuid.uuid4().hex
+    state["own"] = Source(name, content, options, table, Survey(table.frame), identity)
+    if not same:
+        state["chosen"] = {}
+    return True
+
+
+def report_failure(name: str, error: core.DataError) -> None:
+    st.session_state["read_error"] = name, str(error)
+
+
+def reread(source: Source, options: core.ReadOptions) -> None:
+    adopt(source.name, source.content, options, source)
+
+
+def choose(page: str, key: str) -> None:
+    st.session_state.setdefault("chosen", {})[page] = key
+
+
+def current(page: str, example: str) -> Source:
+    """The page's choice; or else the visitor's table, if there is one; or else its example."""
+    key = st.session_state.get("chosen", {}).get(page, OWN)
+    return (own() or bundled(example)) if key == OWN else bundled(key)

@@ -1,0 +1,86 @@
+"""Building a feature from others, and seeing whether it helps on unseen rows."""
+
+import streamlit as st
+
+import core
+from core.engineering import OPERATIONS
+from core.validation import compare_features
+from core.wording import number, quote
+
+from ..bench import Bench
+from ..charts import base
+from ..widgets import notice, percent, remembered
+
+LABELS = {
+    "product": "one × another",
+    "ratio": "one / another",
+    "power": "a power",
+    "sqrt": "square root",
+    "log": "natural logarithm",
+}
+
+
+def _recipe(bench: Bench) -> core.Engineered:
+    profiles, key = bench.source.survey.profiles, bench.choices.key
+    numbers = [n for n, p in profiles.items() if p.kind == "number" and n != bench.settings.target]
+    numbers.sort(key=lambda name: name not in bench.settings.features)
+    if not numbers:
+        raise core.DataError("A new feature is built from number columns, and this table has none.")
+    first, second, third = st.columns(3)
+    default = "product" if len(numbers) > 1 and len(bench.scene.axes) > 1 else "sqrt"
+    operation = first.selectbox(
+        "New feature",
+        format_func=LABELS.__getitem__,
+        **remembered(f"build.{key}", list(LABELS), default),
+    )
+    columns = [second.selectbox("Of", **remembered(f"build.of.{key}", numbers))]
+    if OPERATIONS[operation].columns == 2:
+        other = numbers[1 % len(numbers)]
+        columns.append(third.selectbox("And", **remembered(f"build.and.{key}", numbers, other)))
+    if operation == "power":
+        power = third.number_input("Power", -10.0, 10.0, 2.0, 0.5, "%g", key="build.power")
+        return core.Engineered(operation, tuple(columns), power)
+    return core.Engineered(operation, tuple(columns))
+
+
+def build_feature(bench: Bench) -> None:
+    recipe, choices = _recipe(bench), bench.choices
+    others = tuple(feature for feature in bench.settings.features if feature != recipe)
+    if not others:
+        raise core.DataError("This is the only feature. Add another to compare it with.")
+    without, with_it = bench.by_problem.get(
+        "new feature",
+        recipe,
+        lambda: compare_features(bench.study, bench.source.table.frame, others, recipe),
+    )
+    name = quote(recipe)
+    change = abs(with_it / without - 1) if without else 0.0
+    story = (
+        f"{name} hardly changes the {bench.error_name} on unseen rows, so it adds nothing new."
+        if change < 0.01
+        else f"{name} {'cuts' if with_it < without else 'raises'} the {bench.error_name} on unseen "
+        f"rows by {percent(change)}, from {number(without)} to {number(with_it)}."
+    )
+    bars = {
+        "x": [without, with_it],
+        "y": ["without it", "with it"],
+        "name": [number(without), number(with_it)],
+    }
+    layers = [
+        base.layer("bars", "bar", color=base.EXACT, height=26),
+        base.labels("bars", color=base.GREY, align="left", dx=5),
+    ]
+    x_axis = base.axis(bench.error_title + " on unseen rows", zero=True)
+    base.draw(
+        base.chart(layers, x_axis, base.category_axis(), 150),
+        {"bars": bars},
+        "The error without and with the new feature.",
+    )
+    notice(story)
+    if recipe in bench.settings.features:
+        st.button("Remove it from the model", on_click=choices.drop_features, args=(str(recipe),))
+    else:
+        st.button(
+            "Add it to the model", type="primary", on_click=choices.add_feature, args=(recipe,)
+        )
+    st.caption(f"Measured by 5-fold cross-validation of the exact fit.{bench.study_note}")

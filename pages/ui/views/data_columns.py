@@ -1,0 +1,132 @@
+"""Each column: its type, its blanks, its spread, and how it relates to the target."""
+
+import numpy as np
+import streamlit as st
+
+from core import DataError
+from core.columns import SAMPLE, Profile, gives_away, strength
+from core.features import Date, feature_for
+from core.pictures.distributions import histogram
+from core.pictures.scene import MOST_POINTS
+from core.wording import quote
+
+from ..charts import base
+from ..settings import Choices
+from ..sources import Source
+from ..topics import TOPICS
+from ..widgets import notice, percent, remembered, table
+
+MOST_LABELS = 12
+
+
+def _title(source: Source, name: str) -> str:
+    feature = feature_for(name, source.survey.sample)
+    return feature.title if isinstance(feature, Date) else name
+
+
+def _shown(source: Source, profile: Profile, rows: np.ndarray) -> tuple[np.ndarray, base.Spec]:
+    """A column's cells in some rows of the sample, with an axis for them."""
+    if profile.kind != "label":
+        return profile.values[rows], base.axis(_title(source, profile.name), padding=8)
+    cells = source.survey.sample[profile.name].iloc[rows].astype(str)
+    common = cells.value_counts().index[:MOST_LABELS]
+    cells = cells.where(cells.isin(common), "(others)")
+    return cells.to_numpy(str), base.category_axis() | {"title": profile.name, "sort": "ascending"}
+
+
+def _distribution(source: Source, profile: Profile, height: int) -> None:
+    known = np.flatnonzero(np.isfinite(profile.values))
+    if not len(known):
+        st.caption(f"{quote(profile.name)} has no values to draw.")
+    elif profile.kind != "label":
+        title = _title(source, profile.name)
+        base.draw_histogram(*histogram(profile.values), title, base.GREY, height)
+    else:
+        cells, axis = _shown(source, profile, known)
+        labels, counts = np.unique(cells, return_counts=True)
+        bars = base.layer("labels", "bar", color=base.GREY, opacity=0.8)
+        spec = base.chart([bars], base.axis("rows", zero=True), axis, height)
+        base.draw(spec, {"labels": {"x": counts, "y": labels}}, f"Rows by {profile.name}.")
+
+
+def gallery(source: Source) -> None:
+    """The spread of the last few sensible columns."""
+    profiles = [p for p in source.survey.profiles.values() if not p.objection][-4:]
+    for column, profile in zip(st.columns(4), profiles, strict=False):
+        with column:
+            _distribution(source, profile, 160)
+
+
+def _usual_target(source: Source) -> str | None:
+    for topic in (TOPICS["multivariate"], TOPICS["logistic"]):
+        try:
+            return Choices(topic, source).settings().target
+        except DataError:
+            continue
+    return None
+
+
+def columns(source: Source) -> None:
+    profiles, key = source.survey.profiles, source.identity
+    left, right = st.columns(2)
+    with right:
+        selector = remembered(f"target.data.{key}", list(profiles), _usual_target(source))
+        target = profiles[st.selectbox("Against the target", **selector)]
+    shares = {name: strength(p, target) for name, p in profiles.items() if p is not target}
+    sensible = [name for name in shares if not profiles[name].objection]
+    with left:
+        best = max(sensible, key=shares.__getitem__, default=None)
+        column = profiles[
+            st.selectbox("Column", **remembered(f"column.{key}", list(profiles), best))
+        ]
+        _distribution(source, column, 280)
+    with right:
+        _relation(source, column, target)
+    if best:
+        notice(
+            f"On its own, {quote(best)} goes most closely with {quote(target.name)}: {percent(shares[best])} of the variation is shared."
+        )
+
+    def remark(profile: Profile) -> str:
+        if profile is target:
+            return "the target"
+        if gives_away(profile, target):
+            return "gives the target away"
+        return f"not a default feature: {profile.objection}" if profile.objection else ""
+
+    rows = (
+        [
+            p.name,
+            p.kind,
+            f"{p.blanks:,}",
+            percent(shares[name]) if name in sensible else "",
+            remark(p),
+        ]
+        for name, p in profiles.items()
+    )
+    table(["Column", "Type", "Blanks", "Shared with the target", "Remark"], rows, words=True)
+    m = len(source.table.frame)
+    st.caption(
+        "The share is the R² of a straight line, or of group means for labels, so it can miss a curve."
+        + f" It and the histograms use a sample of {SAMPLE:,} rows." * (m > SAMPLE)
+        + f" The dots are a sample of {MOST_POINTS}." * (m > MOST_POINTS)
+    )
+
+
+def _relation(source: Source, column: Profile, target: Profile) -> None:
+    both = np.flatnonzero(np.isfinite(column.values) & np.isfinite(target.values))
+    if not len(both):
+        st.caption("No row has both of these.")
+        return
+    rows = np.random.default_rng(0).permutation(both)[:MOST_POINTS]
+    (x, x_axis), (y, y_axis) = _shown(source, column, rows), _shown(source, target, rows)
+    scatter = np.random.default_rng(1).uniform(-1, 1, (2, len(rows)))
+    # Rows with the same label would sit on top of each other.
+    jitter = {
+        f"{channel}Offset": base.field(f"{channel}_jitter", scale={"domain": [-2, 2]})
+        for channel, profile in (("x", column), ("y", target))
+        if profile.kind == "label"
+    }
+    dots = base.layer("rows", "circle", jitter, color=base.GREY, size=28, opacity=0.7)
+    data = {"rows": {"x": x, "y": y, "x_jitter": scatter[0], "y_jitter": scatter[1]}}
+    base.draw(base.chart([dots], x_axis, y_axis), data, f"{target.name} against {column.name}.")

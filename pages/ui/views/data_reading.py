@@ -1,0 +1,81 @@
+"""The receipt of what the reader did, and the controls to overrule it."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core import DataError, ReadOptions
+from core.wording import quote
+
+from .. import sources
+from ..sources import Source
+from ..widgets import remembered, showing
+
+ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030", "euc_kr"]
+CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "separator": (
+        "Separator",
+        {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"},
+    ),
+    "decimal": ("Decimal mark", {".": "point: 1.5", ",": "comma: 1,5"}),
+    "date_order": ("Date order", {"day": "day first", "month": "month first"}),
+    "encoding": ("Encoding", {name: name for name in ENCODINGS}),
+    "header_row": ("Header row", {0: "no header"} | {row: f"row {row}" for row in range(1, 101)}),
+}
+
+
+def reading(source: Source) -> None:
+    st.header("What was done", anchor=False)
+    notes = source.table.notes or ["The file was clean: nothing was skipped, converted or assumed."]
+    st.markdown("\n".join(f"- {note}" for note in notes))
+    st.header("Read it another way", anchor=False)
+    choices = dict(CHOICES)
+    if sheets := source.table.sheets:
+        del choices["separator"], choices["encoding"]
+        choices["sheet"] = ("Sheet", {name: name for name in sheets})
+    slots = [*st.columns(3), *st.columns(3)]
+    for slot, (option, (label, titles)) in zip(slots, choices.items(), strict=False):
+        with slot:
+            _override(source, option, label, titles)
+    _column_type(source)
+    if source.options != ReadOptions():
+        st.button("Work it all out again", on_click=sources.reread, args=(source, ReadOptions()))
+
+
+def _override(source: Source, option: str, label: str, titles: dict[Any, str]) -> None:
+    chosen, used = getattr(source.options, option), getattr(source.table.used, option)
+    found = "" if used is None or chosen is not None else f": {titles.get(used, used)}"
+
+    def change(value: Any) -> None:
+        try:
+            options = replace(source.options, **{option: value})
+        except DataError as error:
+            sources.report_failure(source.name, error)
+        else:
+            sources.reread(source, options)
+
+    st.selectbox(
+        label,
+        list(dict.fromkeys([*titles, *([] if chosen is None else [chosen])])),
+        index=None,
+        placeholder=f"Automatic{found}",
+        format_func=lambda value: titles.get(value, str(value)),
+        accept_new_options=option in ("encoding", "separator"),
+        **showing(f"read.{option}", chosen, change),
+    )
+
+
+def _column_type(source: Source) -> None:
+    profiles, (left, middle, _) = source.survey.profiles, st.columns(3)
+    name = left.selectbox("Change the type of", **remembered("retype", list(profiles)))
+
+    def change(kind: Any) -> None:
+        types = dict(source.options.column_types) | {name: kind}
+        sources.reread(source, replace(source.options, column_types=tuple(types.items())))
+
+    middle.selectbox(
+        f"Read {quote(name, 24)} as",
+        ["number", "date", "label"],
+        **showing("read.type", profiles[name].kind, change),
+    )

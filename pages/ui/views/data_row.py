@@ -1,0 +1,72 @@
+"""One raw row, followed to its row of the design matrix."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core import DataError
+from core.inputs import later_reading, needed_columns
+from core.pictures.worked import follow_row
+from core.scaling import SCALINGS
+from core.wording import names, number
+
+from ..bench import Bench
+from ..settings import Choices
+from ..sources import Source
+from ..topics import TOPICS
+from ..widgets import remembered, table
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    if value is None or value is pd.NaT or value != value:
+        return "(blank)"
+    return number(value, 12) if isinstance(value, float) else str(value)
+
+
+def follow(source: Source) -> None:
+    frame, (left, right, _) = source.table.frame, st.columns(3)
+    row = left.number_input(
+        f"Row (1 to {len(frame):,})", 1, len(frame), key=f"row.{source.version}"
+    )
+    selector = remembered("row.page", list(TOPICS), "multivariate")
+    page = right.selectbox(
+        "With the settings of", format_func=lambda key: TOPICS[key].title, **selector
+    )
+    choices = Choices(TOPICS[page], source)
+    bench = Bench(choices, choices.settings())
+    encoder, basis, raw = bench.examples.encoder, bench.problem.basis, frame.iloc[[row - 1]]
+
+    st.markdown("**1. The cells**, as they were read.")
+    columns = needed_columns(encoder.features)
+    table(["Column", "Cell"], ([name, _cell(raw[name].iloc[0])] for name in columns))
+    values = later_reading(raw, encoder.features)
+    blank = ~np.isfinite(values[0])
+    if blank.any() and encoder.fills is None:
+        missing = names(f.name for f, gone in zip(encoder.features, blank, strict=True) if gone)
+        raise DataError(
+            f"This row is left out, because it has no {missing}. Choose “Fill the blanks” to keep it."
+        )
+
+    st.markdown("**2. As numbers.** A label becomes 0s and 1s, and a date a count.")
+    steps = zip(encoder.names, encoder.encode(values)[0], encoder.columns, strict=True)
+    table(
+        ["Feature", "Value"],
+        ([name + " (filled)" * bool(blank[j]), value] for name, value, (j, _) in steps),
+    )
+
+    powers = (
+        "Powers" + " of x − mean" * (basis.origin is not None) + ", then "
+        if basis.terms.products
+        else "With "
+    )
+    st.markdown(f"**3. Its row of X.** {powers}{SCALINGS[bench.settings.scaling]}.")
+    journey = follow_row(bench.problem, values)
+    rows = zip(journey.names, journey.terms, basis.shift, basis.scale, journey.scaled, strict=True)
+    table(
+        ["Term", "Value", "minus", "divided by", "In X"], [["intercept", 1.0, "", "", 1.0], *rows]
+    )
+    kept = bench.examples.kept
+    if kept is not None and row - 1 not in kept:
+        st.caption("This row is not in the fit: its target is blank, or it is held out.")

@@ -1,0 +1,45 @@
+"""Taking the work away: as code, as tables, or as a link."""
+
+import streamlit as st
+
+from core.export import Export, coefficients_table, cost_history, safe_csv
+
+from ..bench import Bench
+from .predict import current_case
+
+
+def downloads(bench: Bench) -> None:
+    descent, exact, source = bench.descent, bench.exact, bench.source
+    export = Export(bench.problem, descent, source.table.frame, source.name, current_case(bench))
+    files = {
+        "Script, notebook and data": ("regression.zip", "application/zip", export.archive),
+        "Coefficients": (
+            "coefficients.csv",
+            "text/csv",
+            lambda: safe_csv(coefficients_table(descent, exact)),
+        ),
+        "Cost history": ("cost_history.csv", "text/csv", lambda: safe_csv(cost_history(descent))),
+    }
+    st.markdown(
+        f"Unzip the first download and run `python {export.script_name}`, or open the notebook. "
+        "With only NumPy and pandas, it reaches this page's numbers by both methods, and predicts "
+        "the case from the Predict tab."
+    )
+    with st.container(horizontal=True):
+        for i, (label, (name, mime, make)) in enumerate(files.items()):
+            st.download_button(
+                label,
+                make,
+                name,
+                mime,
+                on_click="ignore",
+                icon=":material/download:",
+                type="secondary" if i else "primary",
+            )
+    st.caption(
+        "To share this lesson, copy the address of this page. It holds the data set and settings."
+        if source.dataset
+        else "The address of this page holds nothing from your file, so download what you want to keep."
+    )
+    with st.expander("Read the script", expanded=True):
+        st.code(export.script(), height=460)

@@ -1,0 +1,249 @@
+"""Too simple, too flexible and about right: by degree, by λ and by the number of rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+import core
+from core.pictures.contours import stack
+from core.validation import Errors, affordable_degrees, learning_curve, refits, sweep
+from core.wording import number, quote
+
+from ..bench import Bench
+from ..charts import base
+from ..charts.fit import Picture
+from ..controls import L2S
+from ..settings import HIGHEST_DEGREE
+from ..widgets import notice, progress, remembered
+
+CURVES = ["training rows", "unseen rows"]
+PENALTIES = L2S[1:]
+MOST_WEIGHTS = 12
+
+
+def _swept(bench: Bench, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
+    with progress("Cross-validating") as report:
+        errors = sweep(bench.study, degrees, l2s, report=report)
+    return Errors(errors.training.ravel(), errors.validation.ravel())
+
+
+def _by_degree(bench: Bench) -> tuple[list[int], Errors]:
+    s, degrees = bench.settings, affordable_degrees(bench.study, HIGHEST_DEGREE)
+    key = s.scaling, s.centre, s.l2
+    return degrees, bench.by_data.get("by degree", key, lambda: _swept(bench, degrees, [s.l2]))
+
+
+def _by_penalty(bench: Bench) -> tuple[list[float], Errors]:
+    s = bench.settings
+    affordable_degrees(bench.study, s.degree, needed=s.degree)
+    key = s.scaling, s.centre
+    return PENALTIES, bench.by_design.get("by λ", key, lambda: _swept(bench, [s.degree], PENALTIES))
+
+
+def _error_chart(
+    bench: Bench, x: Sequence[float], errors: Errors, x_axis: base.Spec, best: int | None = None
+) -> None:
+    both = np.array([errors.training, errors.validation])
+    # A wild overfit would flatten everything else, so it runs off the top.
+    lowest = errors.validation.min()
+    top = min(both.max(), max(8 * lowest, 1.2 * errors.training.max())) or 1.0
+    curves = {
+        "x": np.tile(x, 2),
+        "y": np.minimum(both, 3 * top).ravel(),
+        "name": np.repeat(CURVES, len(x)),
+    }
+    chosen = [] if best is None else [best]
+    data = {
+        "curves": curves,
+        "best": {"x": np.array(x)[chosen], "y": errors.validation[chosen], "name": "best"},
+    }
+    layers = [
+        base.layer(
+            "curves",
+            "line",
+            base.series(CURVES, [base.GREY, base.CLASS_COLOURS[1]]),
+            strokeWidth=2.5,
+        ),
+        base.layer(
+            "best",
+            "point",
+            color=base.CLASS_COLOURS[1],
+            size=150,
+            filled=True,
+            opacity=1,
+            clip=False,
+        ),
+        base.labels("best", color=base.CLASS_COLOURS[1], dy=-16, fontWeight=600),
+    ]
+    spec = base.chart(layers, x_axis, base.axis(bench.error_title, (0, 1.08 * top)), 340)
+    base.draw(spec, data, f"The error on training rows and on unseen rows, by {x_axis['title']}.")
+
+
+def _caption(bench: Bench, held: str) -> None:
+    st.caption(f"Exact fits {held}. Unseen rows means 5-fold cross-validation.{bench.study_note}")
+
+
+def three_fits(bench: Bench) -> None:
+    s = bench.settings
+    by = st.radio("Vary", horizontal=True, **remembered("vary", ["the degree", "the penalty λ"]))
+    if by == "the degree":
+        stops, errors = _by_degree(bench)
+        name, option, held = "degree", "degree", f"with λ = {number(s.l2)}"
+        order = [0, errors.best, len(stops) - 1]
+    else:
+        stops, errors = _by_penalty(bench)  # type: ignore[assignment]
+        name, option, held = "λ =", "l2", f"of degree {s.degree}"
+        order = [len(stops) - 1, errors.best, 0]
+
+    picture, unseen = Picture.of(bench.scene), errors.validation
+    roles = ("Underfit", "Good fit", "Overfit")
+    for column, role, i in zip(st.columns(3), roles, order, strict=True):
+        # An extreme that does about as well as the best has not earned its bad name.
+        if role != "Good fit" and unseen[i] < 1.05 * unseen[errors.best]:
+            role = "Simplest" if role == "Underfit" else "Most flexible"
+        varied = {"degree": s.degree, "l2": s.l2} | {option: stops[i]}
+        design = core.Design(bench.study.examples, int(varied["degree"]))
+        with column:
+            st.markdown(f"**{role}:** {name} {number(stops[i])}")
+            model = replace(bench.study, design=design, l2=varied["l2"]).exact
+            picture.draw(model, base.EXACT, 270, strokeDash=base.DASHED)
+            st.caption(
+                f"{bench.error_name}: {number(errors.training[i], 3)} on training rows, "
+                f"**{number(unseen[i], 3)}** on unseen rows"
+            )
+    last = order[2]
+    notice(
+        f"The most flexible fit has the lowest training error, but on unseen rows it scores "
+        f"{number(unseen[last], 3)} against {number(unseen[errors.best], 3)}: it has learned the noise."
+        if unseen[last] >= 1.05 * unseen[errors.best]
+        else "Even the most flexible fit here does well on unseen rows: there are enough rows, or "
+        "enough penalty, to hold it steady. Overfitting needs a higher degree or fewer rows."
+    )
+    _caption(bench, held)
+
+
+def best_degree(bench: Bench) -> None:
+    degrees, errors = _by_degree(bench)
+    best = degrees[errors.best]
+    story = (
+        f"Of degrees 1 to {degrees[-1]}, degree {best} does best on unseen rows, with "
+        f"{bench.error_name} {number(errors.validation[errors.best])}. Training error alone would "
+        f"pick degree {degrees[int(errors.training.argmin())]}."
+    )
+    x_axis = base.with_ticks(
+        base.axis("degree", nice=False, padding=10), values=degrees, tickCount=12
+    )
+    _error_chart(bench, degrees, errors, x_axis, errors.best)
+    notice(story)
+    st.button(
+        f"Use degree {best}",
+        type="primary",
+        disabled=best == bench.settings.degree,
+        on_click=bench.choices.change,
+        kwargs={"degree": best},
+    )
+    _caption(bench, f"with λ = {number(bench.settings.l2)}")
+
+
+def best_penalty(bench: Bench) -> None:
+    l2s, errors = _by_penalty(bench)
+    best, s = l2s[errors.best], bench.settings
+    weights = bench.by_design.get(
+        "weights",
+        (s.scaling, s.centre),
+        lambda: np.array([replace(bench.study, l2=l2).optimum[1:] for l2 in l2s]),
+    )
+    largest = np.abs(weights).max(axis=1, initial=0)
+    story = (
+        f"λ = {number(best)} does best on unseen rows, with {bench.error_name} "
+        f"{number(errors.validation[errors.best])}. As λ grows, the largest weight shrinks from "
+        f"{number(largest[0], 3)} to {number(largest[-1], 3)}, until little but the intercept is left."
+    )
+    x_axis = base.log_axis("λ")
+    left, right = st.columns(2)
+    with left:
+        _error_chart(bench, l2s, errors, x_axis, errors.best)
+    with right:
+        shown = np.argsort(-np.abs(weights[0]))[:MOST_WEIGHTS]
+        curves = stack(
+            (
+                {"x": np.array(l2s), "y": weights[:, j], "line": j, "order": np.array(l2s)}
+                for j in shown
+            ),
+            *("x", "y", "line", "order"),
+        )
+        lines = base.lines("weights", color=base.EXACT, strokeWidth=1.5)
+        spec = base.chart(
+            [lines], x_axis, base.axis("weights, one line for each term", padding=16), 300
+        )
+        base.draw(spec, {"weights": curves}, "The weights shrinking as λ grows.")
+    notice(story)
+    st.button(
+        f"Use λ = {number(best)}",
+        type="primary",
+        disabled=best == s.l2,
+        on_click=bench.choices.change,
+        kwargs={"l2": best},
+    )
+    _caption(bench, f"of degree {s.degree}")
+
+
+def more_rows(bench: Bench) -> None:
+    def measure() -> tuple[np.ndarray, Errors]:
+        affordable_degrees(bench.study, bench.settings.degree, needed=bench.settings.degree)
+        with progress("Refitting on more and more rows") as report:
+            return learning_curve(bench.study, report=report)
+
+    sizes, errors = bench.by_problem.keep("learning curve", measure)
+    training, unseen = errors.training[-1], errors.validation[-1]
+    story = (
+        f"With {sizes[-1]:,} rows, the {bench.error_name} is {number(training, 3)} on them and "
+        f"{number(unseen, 3)} on unseen rows. "
+    )
+    story += (
+        "The gap is variance, so more rows would help."
+        if unseen > 1.2 * training and unseen > 1e-9 * np.ptp(bench.scene.y)
+        else "The curves have about met, so more rows would help little. What is left is bias or noise."
+    )
+    x_axis = base.with_ticks(
+        base.axis("training rows (log scale)", type="log", nice=False),
+        values=sizes.tolist(),
+        tickCount=9,
+    )
+    _error_chart(bench, sizes.tolist(), errors, x_axis)
+    notice(story)
+    st.caption(f"Exact fits to more and more rows: the median of five splits.{bench.study_note}")
+
+
+def variance(bench: Bench) -> None:
+    scene = bench.scene
+    if not scene.axes:
+        raise core.DataError("This picture needs a number or a date among the features. Add one.")
+    affordable_degrees(bench.study, bench.settings.degree, needed=bench.settings.degree)
+    picture = Picture(scene, scene.axes[0])
+    x, cases = scene.along(scene.axes[0], 80)
+    curves = bench.by_problem.keep("refits", lambda: refits(bench.study, cases))
+    spread = np.nan_to_num(np.subtract(*np.percentile(curves, [90, 10], axis=0)))
+    story = (
+        f"The refits typically differ by {number(np.median(spread), 3)}, and by "
+        f"{number(spread.max(), 3)} where {quote(scene.axes[0].title)} is {number(x[spread.argmax()], 3)}. "
+        "That spread is the variance. Raise the degree to widen it, or λ to narrow it."
+    )
+    bundle = {"x": np.tile(x, len(curves)), "y": scene.drawable(curves).ravel()}
+    bundle |= {"line": np.repeat(np.arange(len(curves)), len(x)), "order": bundle["x"]}
+    thin = base.lines("refits", color=base.EXACT, strokeWidth=1, opacity=0.3)
+    spec = picture.chart([picture.marks("fit", base.EXACT, strokeDash=base.DASHED)], [thin], 380)
+    base.draw(
+        spec,
+        picture.backdrop() | {"refits": bundle, "fit": picture.shape(bench.exact)},
+        "Many refits around the real fit.",
+    )
+    notice(story)
+    st.caption(
+        f"Each of the {len(curves)} thin curves is fitted to rows drawn at random from yours, with "
+        f"repeats. The dashed one is the real fit.{bench.study_note}"
+        + " Other features are held at typical values."
+        * picture.is_slice
+    )

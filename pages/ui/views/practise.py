@@ -1,0 +1,122 @@
+"""Exercises on the data on screen, and a check of the numbers from the learner's own code."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core import DataError, practice
+from core.pictures.paths import spaced_steps
+from core.wording import listing, number
+
+from ..bench import Bench
+from ..charts import base
+from ..progress import mark_solved, solved
+from ..widgets import remembered, table, typed_number
+
+
+def exercises(bench: Bench) -> None:
+    page = bench.topic.key
+    made = bench.by_run.get(
+        "exercises",
+        bench.notation,
+        lambda: {
+            e.key: e
+            for e in practice.exercises(page, bench.problem, bench.descent, bench.notation.key)
+        },
+    )
+    if not made:
+        raise DataError("No exercise can be made from this data. Choose one of the examples.")
+    left, right = st.columns([1, 3], gap="medium")
+    key = left.radio(
+        "Exercise",
+        format_func=lambda k: made[k].title,
+        **remembered(f"exercise.{page}", list(made)),
+    )
+    with right:
+        _exercise(bench, made[key])
+    done = [title for k, title in practice.TITLES[page].items() if k in solved(page)]
+    left.caption(
+        f"Solved {len(done)} of {len(practice.TITLES[page])}"
+        + (f": {listing(done)}" if done else "")
+    )
+
+
+def _exercise(bench: Bench, exercise: practice.Exercise) -> None:
+    key = f"{bench.choices.key}.{exercise.key}"
+    st.markdown(exercise.question)
+    if exercise.table is not None:
+        table(list(exercise.table.columns), exercise.table.itertuples(index=False))
+    with st.form(f"exercise.{key}", border=False):
+        answer: Any = None
+        if exercise.choices:
+            answer = st.radio("Your answer", exercise.choices, index=None, key=f"choice.{key}")
+        with st.container(horizontal=True):
+            typed = [
+                st.text_input(blank, key=f"blank.{key}.{i}", width=170)
+                for i, blank in enumerate(exercise.blanks)
+            ]
+        asked = st.form_submit_button("Check", type="primary")
+    if not asked:
+        return
+    try:
+        feedback = exercise.mark([typed_number(t) for t in typed if t.strip()] if typed else answer)
+    except DataError as error:
+        st.warning(str(error))
+        return
+    if feedback.correct:
+        mark_solved(bench.topic.key, exercise.key)
+    _tell(feedback.correct, feedback.reason)
+    if feedback.costs is not None:
+        steps = spaced_steps(len(feedback.costs) - 1, 150)
+        costs = feedback.costs[steps]
+        line = base.layer("costs", "line", color=base.DESCENT, strokeWidth=2.5)
+        spec = base.chart([line], base.steps_axis(steps[-1]), base.size_axis("cost J", costs), 220)
+        base.draw(spec, {"costs": {"x": steps, "y": costs}}, "The cost at each step of that run.")
+
+
+def _tell(right: bool, message: str) -> None:
+    if right:
+        st.success(message, icon=":material/check_circle:")
+    else:
+        st.warning(message, icon=":material/lightbulb:")
+
+
+def check(bench: Bench) -> None:
+    key, names = bench.choices.key, bench.parameters
+    st.markdown(
+        "Wrote your own gradient descent? Run it on this data, from zeros and with this page's "
+        "features and λ, then type what it gave. If it is off, this looks for the usual slip."
+    )
+    with st.form(f"check.{key}", border=False):
+        theta = st.text_input(
+            f"Your parameters, in the order {listing(names)}",
+            key=f"check.theta.{key}",
+            persist_state="session",
+        )
+        labels = ("Your cost J", "Your α", "Your number of steps")
+        cost, alpha, steps = (
+            column.text_input(label, key=f"check.{label}.{key}", persist_state="session").strip()
+            for column, label in zip(st.columns(3), labels, strict=True)
+        )
+        asked = st.form_submit_button("Check my numbers", type="primary")
+    st.caption(
+        "Give the parameters, the cost or both. Leave α and steps empty to check a final answer."
+    )
+    if not asked:
+        return
+    with st.spinner("Retracing your run"):
+        diagnosis = practice.check_numbers(
+            bench.problem,
+            theta=theta,
+            cost=cost,
+            alpha=typed_number(alpha) if alpha else None,
+            steps=typed_number(steps) if steps else None,  # type: ignore[arg-type]
+            notation=bench.notation.key,
+        )
+    _tell(diagnosis.right, diagnosis.message)
+    rows = [*zip(names, diagnosis.expected, strict=True), ("J", diagnosis.expected_cost)]
+    if np.isfinite([value for _, value in rows]).all():
+        table(
+            ["Name", "Right value, in the data's units"], ([name, number(v, 8)] for name, v in rows)
+        )

@@ -1,0 +1,59 @@
+"""What scaling does to the shape of the cost, and so to the pace of descent."""
+
+import streamlit as st
+
+from core.pictures.landscape import Landscape
+from core.pictures.paths import ScalingTrial, frames, scaling_trials
+from core.scaling import SCALINGS
+from core.wording import about, number
+
+from ..bench import Bench
+from ..charts.base import Data, Spec, draw
+from ..charts.cost import contour_chart, path_marks
+from ..widgets import notice, table
+from .watch import pick_landscape
+
+STEPS = 200
+
+
+def before_and_after(bench: Bench) -> None:
+    trials = bench.by_problem.keep("scalings", lambda: scaling_trials(bench.problem))
+    after = "zscore" if bench.settings.scaling == "none" else bench.settings.scaling
+    stage = st.container()
+    raw, scaled = trials["none"], trials[after]
+    notice(
+        f"With no scaling, descent needs {about(raw.steps)} steps. With {SCALINGS[after]} it needs "
+        f"{about(scaled.steps)}. "
+        + (
+            "The penalty is on the scaled weights, so the fits differ too."
+            if bench.settings.l2
+            else "Both are heading for the very same fit."
+        )
+    )
+    table(
+        ["Scaling", "Condition number", "Safe α", "Steps to 6 digits"],
+        (
+            [SCALINGS[k], number(t.condition, 3), number(t.alpha), about(t.steps)]
+            for k, t in trials.items()
+        ),
+    )
+    st.caption(
+        "The condition number is the cost's steepest curvature over its flattest: 1 is a round "
+        f"bowl. Each map is a slice through two parameters, with the first {STEPS} steps. A unit "
+        "is the same on both of its axes, so a thin valley shows as nearly parallel lines."
+    )
+    pair, names = pick_landscape(bench).pair, bench.parameters
+    for column, key in zip(stage.columns(2), ("none", after), strict=True):
+        with column:
+            st.markdown(f"**{SCALINGS[key].capitalize()}**")
+            made = bench.by_problem.get(
+                f"map.{key}", (pair, names), lambda k=key: _map(trials[k], pair, names)
+            )
+            draw(*made, f"Contours and the path of descent, with {SCALINGS[key]}.")
+
+
+def _map(trial: ScalingTrial, pair: tuple[int, int], names: list[str]) -> tuple[Spec, Data]:
+    landscape = Landscape(trial.problem, pair, same_scale=True)
+    spec, data = contour_chart(landscape, names, path_marks(), height=420)
+    thetas = frames(trial.problem.descend(iterations=STEPS))[1]
+    return spec, data | {"path": landscape.project(thetas)}

@@ -1,0 +1,178 @@
+"""The Solvers page: the textbook's comparison, as experiments."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core import experiments
+from core.pictures.contours import stack
+from core.wording import number
+from datasets import CATALOGUE
+
+from ..bench import Bench
+from ..charts import base
+from ..charts.cost import contour_chart
+from ..controls import log_stops
+from ..settings import Choices
+from ..shelf import visitor_shelf
+from ..sources import Source
+from ..topics import TOPICS
+from ..uploads import pick_source, show_assumptions, show_read_error
+from ..widgets import explained, notice, open_tab, progress, remembered, table
+from .watch import map_note
+
+LINEAR = TOPICS["linear"]
+CORRELATIONS = {"unrelated": 0.0, "a little alike": 0.3, "much alike": 0.8}
+TEXTBOOK = [
+    ["Learning rate", "needs an α", "needs none"],
+    ["Steps", "many: k of them", "one solve"],
+    ["Work, for m rows and n features", "O(kmn), or O(kn²) once XᵀX is formed", "O(mn² + n³)"],
+    ["Rule of thumb", "better past about 10,000 features", "better below that"],
+    ["Logistic regression", "works as it is", "has none; Newton's method stands in"],
+]
+
+
+def solvers_page() -> None:
+    source = pick_source(
+        "solvers", LINEAR.example, [k for k, d in CATALOGUE.items() if "linear" in d.pages]
+    )
+    st.title("Solvers", anchor=False)
+    with st.container():
+        st.caption("Which method, and when? Test the textbook's advice on this machine.")
+        show_read_error()
+    views: dict[str, Callable[[], None]] = {
+        "Kinds of descent": partial(_variants, source),
+        "Speed": _speed,
+        "Accuracy": _accuracy,
+    }
+    name, tab = open_tab("tab.solvers", list(views))
+    with tab, explained():
+        views[name]()
+
+
+def _variants(source: Source) -> None:
+    show_assumptions(source)
+    choices = Choices(LINEAR, source)
+    bench = Bench(choices, choices.settings())
+    landscape, stage = bench.landscape(), st.container()
+    sliders = [
+        ("α, as a share of the limit", [0.003, *log_stops(-2, 0), 0.6, 0.9], 0.1),
+        ("Passes over the rows", [1, 3, 10, 30, 100], 10),
+        ("Rows in a mini-batch", [2, 4, 8, 16, 32, 64], 8),
+        ("Momentum", [0.3, 0.5, 0.8, 0.9, 0.95], 0.8),
+    ]
+    share, epochs, size, momentum = (
+        column.select_slider(label, **remembered(label, stops, default))
+        for column, (label, stops, default) in zip(st.columns(4), sliders, strict=True)
+    )
+    alpha = share * bench.problem.curvature.limit
+    found = experiments.variants(bench.problem, alpha, epochs, size, momentum)
+    looks = base.series(list(found.paths), [base.DESCENT, *base.CLASS_COLOURS, base.WRONG])
+    paths = [
+        landscape.project(path) | {"name": np.array(name)} for name, path in found.paths.items()
+    ]
+    left, right = stage.columns(2)
+    with left:
+        lines = base.layer("paths", "line", looks | {"order": base.field("order")}, strokeWidth=1.8)
+        spec, data = contour_chart(landscape, bench.parameters, [lines], 400)
+        data["paths"] = stack(paths, "x", "y", "order", "name")
+        base.draw(spec, data, "The paths of four kinds of descent on one contour map.")
+    with right:
+        curves = _columns(found.table, x="passes", y="cost", name="method")
+        lines = base.layer("costs", "line", looks, strokeWidth=1.8)
+        spec = base.chart(
+            [lines],
+            base.axis("passes over the rows", nice=False),
+            base.size_axis("cost J", curves["y"]),
+            400,
+        )
+        base.draw(spec, {"costs": curves}, "The cost of each kind of descent, pass by pass.")
+    with stage:
+        notice(found.finding)
+    st.caption(
+        "**Batch** descent reads every row for each step. **Mini-batch** reads a few, and "
+        "**stochastic** just one, so they step far more often, and wobble. **Momentum** keeps part "
+        f"of its last step. All use α = {number(alpha, 3)}, with the Linear page's columns and "
+        f"scaling. {map_note(bench, landscape)} {found.note}"
+    )
+
+
+def _columns(frame: pd.DataFrame, **fields: str) -> dict[str, Any]:
+    return {field: np.array(frame[column].tolist()) for field, column in fields.items()}
+
+
+def _speed() -> None:
+    with st.container(horizontal=True, gap="large", vertical_alignment="bottom"):
+        growing = st.radio(
+            "Grow the number of", horizontal=True, **remembered("grow", ["features", "rows"])
+        )
+        alike = st.radio(
+            "The features are",
+            horizontal=True,
+            **remembered("alike", list(CORRELATIONS), "a little alike"),
+        )
+        longer = st.button("Measure larger sizes (8 s)")
+    experiment = experiments.time_by_features if growing == "features" else experiments.time_by_rows
+    results = visitor_shelf().keep("timings", dict[tuple[str, str], experiments.Timings])
+    if longer or (growing, alike) not in results:
+        with progress("Timing both methods on this machine") as report:
+            results[growing, alike] = experiment(
+                CORRELATIONS[alike], seconds=8 if longer else 0.7, report=report
+            )
+    found = results[growing, alike]
+    points = _columns(found.table, x=growing, y="seconds", name="method", guessed="extrapolated")
+    looks = base.series(
+        list(dict.fromkeys(points["name"].tolist())),
+        [base.EXACT, base.DESCENT, base.CLASS_COLOURS[1]],
+    )
+    crossing = [found.crossover.size] if found.crossover else []
+    label = "crossover" + ", extrapolated" * bool(found.crossover and found.crossover.extrapolated)
+    text = base.labels("crossover", color=base.GREY, align="right", dx=-5)
+    text["encoding"]["y"] = {"value": 10}
+    dots = {"color": looks["color"] | {"legend": None}}
+    layers = [
+        base.layer("times", "line", looks, opacity=0.3),
+        base.where(base.layer("times", "line", looks, strokeWidth=2.5), "!datum.guessed"),
+        base.where(base.layer("times", "circle", dots, size=45, opacity=1), "!datum.guessed"),
+        base.rule("crossover", "x", color=base.GREY),
+        text,
+    ]
+    spec = base.chart(layers, base.log_axis(growing), base.log_axis("seconds"), 400)
+    data = {"times": points, "crossover": {"x": np.array(crossing, float), "name": label}}
+    base.draw(spec, data, f"The time that each method takes, as the {growing} grow.")
+    notice(found.finding)
+    st.caption(
+        "Dots are measured here, on synthetic data; faint lines are extrapolated from each method's "
+        "order of growth. Descent runs until it matches the exact answer to 6 digits. Descent on "
+        "XᵀX, which this app uses, and the normal equation both pay for forming XᵀX."
+    )
+    table(["The textbook's table", "Gradient descent", "Normal equation"], TEXTBOOK, words=True)
+
+
+def _accuracy() -> None:
+    def measure() -> experiments.Accuracy:
+        with progress("Solving ever harder problems") as report:
+            return experiments.digits_by_conditioning(report=report)
+
+    found = visitor_shelf().keep("accuracy", measure)
+    points = _columns(found.table, x="condition", y="digits", name="method")
+    looks = base.series(
+        list(dict.fromkeys(points["name"].tolist())), [base.GREY, base.EXACT, base.DESCENT]
+    )
+    lines = base.layer("digits", "line", looks, strokeWidth=2.5, clip=False)
+    spec = base.chart(
+        [lines], base.log_axis("condition number of X"), base.axis("correct digits", (0, 16)), 400
+    )
+    base.draw(
+        spec, {"digits": points}, "Correct digits of three methods, as the features grow alike."
+    )
+    notice(found.finding)
+    st.caption(
+        "The condition number grows as the features come to look alike. Inverting XᵀX loses two "
+        f"digits for each factor of ten. Descent has {found.steps:,} steps. The data is synthetic, "
+        "and the true answer is worked out in exact fractions."
+    )

@@ -1,0 +1,53 @@
+"""The verdict, with its one-click fixes and anything else that the learner must not miss."""
+
+import streamlit as st
+
+from core.verdict import Fix, judge
+from core.wording import names
+
+from ..bench import Bench
+from ..settings import Choices
+
+LOOKS = {
+    "agree": (st.success, "check_circle"),
+    "unfinished": (st.warning, "hourglass_top"),
+    "many": (st.warning, "call_split"),
+    "separated": (st.warning, "block"),
+    "diverged": (st.error, "trending_up"),
+}
+
+
+def show(bench: Bench) -> None:
+    verdict = bench.by_run.keep("verdict", lambda: judge(bench.problem, bench.descent))
+    alert, icon = LOOKS[verdict.kind]
+    alert(f"**{verdict.headline}.** {verdict.reason}", icon=f":material/{icon}:")
+    fixes, remarks = list(verdict.fixes), bench.examples.blank_notes()
+
+    columns = [name for name in bench.settings.features if isinstance(name, str)]
+    survey, target = bench.source.survey, bench.settings.target
+    giveaways = bench.by_data.keep("giveaways", lambda: survey.giveaways(target, columns))
+    if giveaways and len(columns) > 1:
+        remarks.append(
+            f"The target can be read straight off {names(giveaways)}. If that is only known "
+            "afterwards, the fit is too good to be true."
+        )
+        if len(giveaways) < len(columns):
+            fixes.append(Fix(f"Drop {names(giveaways)}", drop=tuple(giveaways)))
+    if bench.start is not None:
+        remarks.append("Descent starts from the point that you chose.")
+        fixes.append(Fix("Start from zeros again", {"start": None}))
+
+    if remarks:
+        st.caption(" ".join(remarks))
+    if fixes:
+        choices = bench.choices
+        with st.container(horizontal=True):
+            for i, fix in enumerate(fixes):
+                kind = "primary" if i == 0 and verdict.fixes else "secondary"
+                st.button(fix.label, f"fix.{i}", on_click=_apply, args=(choices, fix), type=kind)
+
+
+def _apply(choices: Choices, fix: Fix) -> None:
+    choices.change(**fix.options)
+    if fix.drop:
+        choices.drop_features(*fix.drop)

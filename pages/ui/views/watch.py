@@ -1,0 +1,131 @@
+"""Watching descent: a replay of this run, and a race between learning rates."""
+
+import numpy as np
+import streamlit as st
+
+from core.pictures import paths
+from core.pictures.contours import stack
+from core.pictures.landscape import Landscape, default_pair
+from core.wording import count, number
+
+from ..bench import Bench
+from ..charts import base
+from ..charts.cost import minimum_marks
+from ..charts.fit import Picture
+from ..charts.replay import replay_chart
+from ..widgets import notice, remembered
+from .compare import cost_story
+
+RACE_COLOURS = ["#868C94", "#C9A227", base.DESCENT, "#1A9E8F", base.WRONG, "#A565D6"]
+
+
+def pick_landscape(bench: Bench) -> Landscape:
+    """With more than two parameters, the learner chooses which two the contours cut through."""
+    if bench.problem.basis.size <= 2:
+        return bench.landscape()
+    titles = [f"{p}: {term}" for p, term in zip(bench.parameters, bench.exact.names, strict=True)]
+    pair: list[int] = []
+    sides = zip(
+        st.columns(2), ("Contours across", "Contours up"), default_pair(bench.problem), strict=True
+    )
+    for column, label, default in sides:
+        options = [j for j in range(len(titles)) if j not in pair]
+        selector = remembered(
+            f"{label}.{bench.choices.key}", options, default if default in options else options[0]
+        )
+        pair.append(column.selectbox(label, format_func=titles.__getitem__, **selector))
+    return bench.landscape((pair[0], pair[1]))
+
+
+def map_note(bench: Bench, landscape: Landscape) -> str:
+    note = "Each contour joins points of equal cost, and the blue cross is the exact solution."
+    if bench.problem.basis.size > 2:
+        note += " The map is a slice, with the other parameters at their exact values, so the path "
+        note += "is its shadow and need not cross the contours squarely."
+    if bench.settings.scaling != "none":
+        note += " Its axes are the weights of the scaled features, which is what descent moves."
+    return note + " The contours come from a sample of the rows." * landscape.sampled
+
+
+def replay(bench: Bench) -> None:
+    stage = st.container()
+    notice(cost_story(bench))
+    landscape = pick_landscape(bench)
+    with stage:
+        spec, data = replay_chart(
+            Picture.of(bench.scene), landscape, bench.descent, bench.parameters
+        )
+        base.draw(spec, data, "Replay of the fit, the path on the contours and the cost.")
+    shown = paths.readable_steps(bench.run)
+    extent = f"The replay covers {count(shown, 'step')}"
+    extent += ", skipping more and more of the later ones." if shown > paths.FRAMES else "."
+    st.caption(f"{extent} {map_note(bench, landscape)}{bench.plot_note}")
+
+
+def race(bench: Bench) -> None:
+    problem = bench.problem if bench.problem.is_linear else bench.study
+    racers = bench.by_problem.keep("race", lambda: paths.race(problem))
+    limit = problem.curvature.limit
+    names = [f"α = {number(racer.alpha, 3)}" for racer in racers]
+    ceiling = 30 * racers[0].costs[0]
+    curves = stack(
+        (
+            {
+                "x": np.arange(len(r.costs)),
+                "y": np.minimum(r.costs, 1e3 * ceiling),
+                "name": np.array(name),
+            }
+            for r, name in zip(racers, names, strict=True)
+        ),
+        *("x", "y", "name"),
+    )
+    visible = np.minimum(curves["y"], ceiling)
+    marks, level, y_axis = minimum_marks(problem, visible)
+    y_axis["scale"]["domain"] = [min(visible.min(), *level["y"], ceiling), visible.max()]
+    ends = np.array([min(racer.costs[-1], ceiling) for racer in racers])
+    best = racers[int(ends.argmin())]
+    story = (
+        f"After {paths.RACE_STEPS} steps, α = {number(best.alpha, 3)} is lowest, while "
+        f"α = {number(racers[0].alpha, 3)} is still at {number(ends[0])}. "
+    )
+    story += (
+        f"Past the limit of {number(limit, 3)}, the cost grows without end."
+        if problem.is_linear
+        else f"Up to {number(limit, 3)} the cost is sure to fall. Log loss flattens near its "
+        "minimum, so a larger α may get away with it, until it starts to bounce."
+    )
+
+    left, right = st.columns([3, 2])
+    with left:
+        lines = base.layer("curves", "line", base.series(names, RACE_COLOURS), strokeWidth=2)
+        spec = base.chart([lines, *marks], base.steps_axis(paths.RACE_STEPS), y_axis, 400)
+        base.draw(
+            spec,
+            {"curves": curves, "minimum": level},
+            "The cost at each step, for six learning rates.",
+        )
+    with right:
+        _finish_line(racers, ends, limit, y_axis)
+    notice(story)
+    if problem is not bench.problem:
+        st.caption(bench.study_note)
+
+
+def _finish_line(
+    racers: list[paths.Racer], ends: np.ndarray, limit: float, y_axis: base.Spec
+) -> None:
+    text = base.labels("limit", color=base.WRONG, align="right", dx=-5)
+    text["encoding"]["y"] = {"value": 10}
+    layers = [
+        base.layer("ends", "line", color=base.DESCENT, point={"color": base.DESCENT, "size": 60}),
+        base.rule("limit", "x", color=base.WRONG, strokeDash=[2, 3], strokeWidth=1.5),
+        text,
+    ]
+    title = y_axis["title"].replace("cost J", f"cost after {paths.RACE_STEPS} steps")
+    x_axis = base.axis("α (log scale)", type="log", nice=False, padding=12)
+    data = {
+        "ends": {"x": [racer.alpha for racer in racers], "y": ends},
+        "limit": {"x": limit, "name": f"limit {number(limit, 3)}"},
+    }
+    spec = base.chart(layers, x_axis, y_axis | {"title": title}, 330)
+    base.draw(spec, data, "The final cost against α, with the limit marked.")

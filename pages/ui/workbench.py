@@ -1,0 +1,108 @@
+"""The page that all four kinds of regression share."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core import DataError
+from datasets import CATALOGUE
+
+from . import sources
+from .bench import Bench
+from .controls import show_controls, target_control
+from .links import follow_link, publish_link
+from .settings import Choices
+from .topics import Topic
+from .uploads import pick_source, show_assumptions, show_read_error
+from .views import compare, export, maths, practise, predict, verdict, watch
+from .widgets import explained, open_tab, remembered
+
+View = Callable[[Bench], None]
+FIRST_TAB = "Side by side"
+
+
+def workbench(topic: Topic, explore: dict[str, View]) -> None:
+    """Draw a regression page. `explore` holds the views that are its own."""
+    follow_link(topic)
+    offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
+    choices = Choices(topic, pick_source(topic.key, topic.example, offered))
+    st.title(topic.title, anchor=False)
+    with st.container():
+        show_read_error()
+        bench = _set_up(choices)
+    place = _show_results(bench, explore) if bench else {}
+    publish_link(choices, place)
+
+
+def _set_up(choices: Choices) -> Bench | None:
+    topic, dataset = choices.topic, choices.source.dataset
+    st.caption(f"{topic.aim} **{dataset.title}:** {dataset.lesson}" if dataset else topic.aim)
+    show_assumptions(choices.source)
+    try:
+        settings = choices.settings()
+    except DataError as error:
+        if choices.source.survey.targets(topic.kind):
+            with st.sidebar:
+                target_control(choices, None)
+        st.info(choices.unsuited(error))
+    else:
+        with st.sidebar:
+            show_controls(choices, settings)
+        try:
+            with st.spinner("Fitting"):
+                return Bench(choices, settings)
+        except DataError as error:
+            st.error(str(error))
+            _offer_fill(choices, settings.fill)
+    with st.container(horizontal=True):
+        if choices.changes:
+            st.button("Go back to the opening settings", on_click=choices.reset)
+        if not dataset:
+            st.button(
+                "Use this page's example", on_click=sources.choose, args=(topic.key, topic.example)
+            )
+    return None
+
+
+def _offer_fill(choices: Choices, filling: bool) -> None:
+    if not filling and any(p.blanks for p in choices.source.survey.profiles.values()):
+        st.button("Fill the blanks", on_click=choices.change, kwargs={"fill": True})
+
+
+def _show_results(bench: Bench, explore: dict[str, View]) -> dict[str, str]:
+    """The verdict and the open tab. Returns where the learner is, for the link."""
+    tabs: dict[str, dict[str, View]] = {
+        FIRST_TAB: {"": compare.side_by_side},
+        "Watch": {"Replay": watch.replay, "Race learning rates": watch.race},
+        "Explore": explore,
+        "Maths": maths.VIEWS,
+        "Predict": {"One case": predict.one_case, "Many rows": predict.many_rows},
+        "Practise": {"Exercises": practise.exercises, "Check my numbers": practise.check},
+        "Export": {"": export.downloads},
+    }
+    verdict_slot, key = st.container(), bench.topic.key
+    name, tab = open_tab(f"tab.{key}", list(tabs))
+    place = {} if name == FIRST_TAB else {"tab": name}
+
+    with tab:
+        view = _pick_view(key, name, list(tabs[name]))
+        if view != next(iter(tabs[name])):
+            place["view"] = view
+        # The first tab draws the exact side before descent runs, so its verdict must wait.
+        steps = [(verdict_slot, verdict.show), (st.container(), tabs[name][view])]
+        for slot, draw in reversed(steps) if name == FIRST_TAB else steps:
+            with slot, explained():
+                draw(bench)
+    return place
+
+
+def _pick_view(page: str, tab: str, views: list[str]) -> str:
+    if len(views) == 1:
+        return views[0]
+    choices = st.session_state["choices"]
+    linked = choices.pop(f"view.{page}", None)
+    key = f"view.{page}.{tab}"
+    if linked in views:
+        choices[key] = linked
+    selector = remembered(key, views)
+    return st.pills("View", required=True, label_visibility="collapsed", wrap=True, **selector)

@@ -1,0 +1,148 @@
+import numpy as np
+import pandas as pd
+import pytest
+from driving import (
+    REGRESSIONS,
+    assert_sound,
+    checked,
+    control,
+    every_view,
+    open_page,
+    open_tab,
+    press,
+    set_control,
+    text,
+    upload,
+    verdict,
+)
+
+from datasets import CATALOGUE
+
+
+@pytest.mark.parametrize("page", ["home", "data", *REGRESSIONS, "solvers"])
+def test_every_page_opens_on_a_working_example(page):
+    app = open_page(page)
+    assert app.get("vega_lite_chart")
+    assert page not in REGRESSIONS or "agree" in verdict(app)
+    for view in every_view(app, page):
+        assert_sound(app, view)
+        assert not app.info and not app.error, view
+
+
+@pytest.mark.parametrize(("key", "page"), [(k, p) for k, d in CATALOGUE.items() for p in d.pages])
+def test_every_bundled_set_fits_as_catalogued(key, page):
+    app = open_page(page, data=key)
+    assert control(app, "selectbox", "Target").value == CATALOGUE[key].pages[page]["target"]
+    assert ("Many solutions" if key == "ice_cream" else "agree") in verdict(app)
+
+
+def test_an_upload_is_fitted_at_once_and_follows_the_visitor(houses):
+    app = upload(
+        open_page("multivariate"), houses.drop(columns="sold").rename_axis("id").reset_index()
+    )
+    assert control(app, "multiselect", "Features").value == ["size", "age", "town"]
+    set_control(app, "text_input", "Learning rate", "0,25")
+
+    open_page("linear", app)
+    assert f"{np.polyfit(houses['size'], houses['price'], 1)[0]:.5f}" in text(app)
+    open_page("multivariate", app)
+    assert control(app, "selectbox", "Data").format_func("own") == "Yours: mine.csv"
+    assert control(app, "text_input", "Learning rate").value == "0.25"
+    assert app.query_params == {}
+
+
+def test_an_unsuitable_upload_says_why_and_offers_the_example(houses):
+    app = upload(open_page("logistic"), houses[["size", "price"]])
+    assert "no column with a few repeated labels" in app.info[0].value
+    assert "agree" in verdict(press(app, "Use this page's example"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "empty"), (b"%PDF-1.7\n\x00\x01", "PDF"), (b"x,y\n1,2\n", "one row")],
+)
+def test_a_failed_upload_keeps_the_earlier_data(houses, content, cause):
+    app = upload(upload(open_page("linear"), houses), content, "bad.csv")
+    assert cause in app.error[0].value
+    assert "on 80 rows" in text(app)
+
+
+def test_a_failure_is_fixed_in_one_click():
+    app = set_control(open_page("linear"), "text_input", "Learning rate", "1")
+    assert "α must be below 0.966" in verdict(app)
+    assert "agree" in verdict(press(app, "Use a safe α"))
+    assert "agree" in verdict(press(open_page("multivariate", data="ice_cream"), "Drop `temp_f`"))
+
+
+@pytest.mark.parametrize(
+    ("label", "typed"),
+    [("Learning", "-1"), ("Learning", "fast"), ("Iterations", "2.5"), ("Penalty", "nan")],
+)
+def test_a_bad_setting_gets_a_sentence_and_changes_nothing(label, typed):
+    app = set_control(open_page("polynomial"), "text_input", label, typed)
+    assert app.sidebar.error
+    assert "agree" in verdict(app)
+
+
+def test_too_many_terms_is_refused_with_a_way_out(random):
+    wide = pd.DataFrame(random.normal(size=(50, 30))).add_prefix("c").assign(y=[0, 1] * 25)
+    app = set_control(upload(open_page("logistic"), wide), "slider", "Degree", 12)
+    assert "Lower the degree" in app.error[0].value
+    assert "separate" in verdict(press(app, "Go back"))
+
+
+def test_a_link_is_a_lesson():
+    app = open_page("multivariate", tab="Explore", view="Build a feature")
+    set_control(press(app, "Add it"), "text_input", "Iterations", "7")
+    reopened = open_page("multivariate", **app.query_params)
+    assert "frontage (m) × depth (m)" in control(reopened, "multiselect", "Features").value
+    assert text(reopened) == text(app)
+    assert "After 7 steps" in verdict(reopened)
+
+
+def test_a_mangled_link_falls_back_to_the_defaults():
+    junk = dict.fromkeys(
+        ["data", "target", "scaling", "tab", "view", "positive", "fill", "notation"], "../x"
+    )
+    junk |= {
+        "features": "log|,power|x|z,a|b",
+        "degree": "99",
+        "alpha": "nan",
+        "l2": "-1",
+        "iterations": "inf",
+        "start": "1,nan",
+    }
+    for page in REGRESSIONS:
+        assert verdict(open_page(page, **junk)) == verdict(open_page(page))
+
+
+def test_one_switch_changes_the_notation_everywhere():
+    app = set_control(open_page("linear"), "segmented_control", "Notation", "theta")
+    assert "h(x) = 65.8" in text(app)
+    assert r"\theta_1" in text(open_tab(open_page("polynomial", app), "polynomial", "Maths"))
+
+
+def test_an_ambiguous_file_names_its_assumption_with_a_switch():
+    app = upload(open_page("linear"), b"day,y\n01/02/2024,1\n02/02/2024,3\n03/03/2024,4\n")
+    before = text(app)
+    checked(app.button(key="assumption.0").click().run())
+    assert {"2024-01-02" in before, "2024-01-02" in text(app)} == {True, False}
+
+
+def test_the_data_page_overrides_pastes_and_follows_a_row():
+    app = open_tab(open_page("data"), "data", "Paste or edit")
+    app.text_area[0].set_value("x\ty\n1\t2\n2\t5\n\t6\n5\t7")
+    assert "4 rows and 2 columns" in text(press(app, "Use this table"))
+
+    set_control(open_tab(app, "data", "Follow a row"), "number_input", "Row", 3)
+    assert "left out" in app.info[0].value
+    assert "x (filled)  2.6667" in text(set_control(app, "radio", "Rows with blanks", True))
+
+    set_control(open_tab(app, "data", "How it was read"), "selectbox", "Header row", 0)
+    assert "column 1" in control(app, "selectbox", "Change the type").options
+
+
+def test_a_prediction_outside_the_data_is_flagged():
+    app = set_control(open_page("linear", tab="Predict"), "number_input", "`size", 10.0)
+    assert [metric.value for metric in app.metric] == ["2,412.71"] * 2
+    assert "outside the range" in app.warning[0].value

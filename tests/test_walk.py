@@ -1,0 +1,148 @@
+"""A seeded walk: every control through its extremes, on bundled and awkward data."""
+
+import os
+
+import numpy as np
+import pandas as pd
+import pytest
+from driving import (
+    REGRESSIONS,
+    assert_sound,
+    checked,
+    every_view,
+    open_page,
+    open_tab,
+    upload,
+    verdict,
+)
+
+import core
+from core.verdict import judge
+
+SEED = int(os.environ.get("WALK_SEED", "0"))
+TYPED = ["0", "1e-300", "1e-9", "1", "2", "700", "1e12", "1e300", "auto", "-1", "x"]
+
+
+def awkward(name):
+    random = np.random.default_rng(SEED)
+    a, b = random.uniform(1, 9, (2, 30))
+    frame = pd.DataFrame(
+        {"a": a, "b": b, "kind": random.choice(list("pq"), 30), "y": a - b + random.normal(size=30)}
+    )
+    frame["class"] = np.where(a + random.normal(0, 2, 30) > 5, "yes", "no")
+    numbers = ["a", "b", "y"]
+    return {
+        "two rows": pd.DataFrame({"a": [1.5, 2], "y": [300, 500], "class": ["no", "yes"]}),
+        "constant target": frame.assign(y=4.0, **{"class": "no"}),
+        "huge": frame.assign(**{k: frame[k] * 1e150 for k in numbers}),
+        "tiny": frame.assign(**{k: frame[k] * 1e-150 for k in numbers}),
+        "one rare class": frame.assign(**{"class": ["yes"] + ["no"] * 29}),
+        "all blanks": frame.assign(
+            a=frame["a"].where(frame.index % 2 == 0),
+            b=frame["b"].where(frame.index % 2 == 1),
+            c=np.nan,
+        ),
+        "perfect fit": frame.assign(b=2 * a, y=3 * a, same=1.0),
+        "labels and dates": frame[["kind", "y", "class"]].assign(
+            day=pd.date_range("2020-01-01", periods=30, freq="37h")
+        ),
+        "labels only": frame[["kind", "y", "class"]],
+    }[name]
+
+
+AWKWARD = [
+    "two rows",
+    "constant target",
+    "huge",
+    "tiny",
+    "one rare class",
+    "all blanks",
+    "perfect fit",
+    "labels and dates",
+    "labels only",
+]
+
+
+def move_something(app, page, random):
+    def pick(options):
+        return options[random.integers(len(options))]
+
+    kinds = [
+        "selectbox",
+        "multiselect",
+        "slider",
+        "select_slider",
+        "text_input",
+        "toggle",
+        "radio",
+        "pills",
+        "button",
+        "number_input",
+    ]
+    widgets = [
+        (kind, w) for kind in kinds for w in app.get(kind) if not w.disabled and w.label != "Data"
+    ]
+    kind, widget = pick(widgets + [("tab", tab) for tab in app.tabs] or [("tab", None)])
+    if kind == "tab":
+        return open_tab(app, page, widget.label) if widget else app
+    if kind == "button":
+        # A million steps are allowed, but would make this a slow test.
+        if not widget.label.startswith("Run "):
+            widget.click()
+    elif kind == "selectbox":
+        widget.select_index(random.integers(len(widget.options)))
+    elif kind == "multiselect":
+        widget.set_value([option for option in widget.options[:6] if random.random() < 0.6])
+    elif kind == "slider":
+        widget.set_value(
+            type(widget.value)(pick([widget.min, widget.max, widget.min + widget.step]))
+        )
+    elif kind == "select_slider":
+        widget.set_value(
+            pick([o for o in widget.options if "Iter" not in widget.label or len(o) < 5])
+        )
+    elif kind == "number_input":
+        value = np.clip(pick([0, -1e300, 1e300, 3]), widget.min, widget.max)
+        widget.set_value(int(value) if isinstance(widget.value, int) else float(value))
+    elif kind == "radio" and widget.label.startswith("Rows with"):
+        widget.set_value(not widget.value)
+    else:
+        widget.set_value(
+            pick({"text_input": TYPED, "toggle": [True, False]}.get(kind) or widget.options)
+        )
+    return checked(app.run())
+
+
+@pytest.mark.parametrize("data", ["bundled", *AWKWARD])
+@pytest.mark.parametrize("page", ["data", *REGRESSIONS])
+def test_no_walk_breaks_a_page(page, data):
+    random = np.random.default_rng([SEED, len(page), len(data)])
+    app = open_page(page)
+    if data != "bundled":
+        upload(app, awkward(data))
+        for view in every_view(app, page):
+            assert_sound(app, view)
+    for step in range(60 if data == "bundled" else 20):
+        assert_sound(move_something(app, page, random), step)
+        assert page == "data" or app.error or app.info or verdict(app)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_verdict_agrees_with_an_oracle(seed):
+    random = np.random.default_rng([SEED, seed])
+    m, n = random.integers(2, 25), random.integers(1, 4)
+    X = random.normal(random.choice([0, 5]), 1, (m, n)) * random.choice([1, 30], n)
+    y, scaling = random.normal(size=m), random.choice(["none", "zscore"])
+    problem = core.Problem(core.Design(core.prepare(X, y)), scaling)
+    A = np.column_stack([np.ones(m), X if scaling == "none" else (X - X.mean(0)) / X.std(0)])
+    share, steps = random.choice([1e-3, 0.5, 0.9, 1.1, 50]), random.choice([1, 30, 2_000])
+    alpha, theta = share * 2 / np.linalg.eigvalsh(A.T @ A / m)[-1], np.zeros(n + 1)
+    kind = judge(problem, problem.descend(alpha, steps)).kind
+    if share > 1 or m <= n:
+        assert kind == ("diverged" if share > 1 else "many")
+        return
+    for _ in range(steps):
+        theta = theta - alpha * A.T @ (A @ theta - y) / m
+    best = np.linalg.lstsq(A, y)[0]
+    gap = np.abs(theta - best).max() / np.abs(best).max()
+    assert gap < 1e-5 if kind == "agree" else kind == "unfinished" and gap > 1e-9

@@ -1,0 +1,90 @@
+"""Serve the app on this machine, and drive it in Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
+    && document.querySelector('h1')
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+    && [...document.querySelectorAll('[data-testid="stVegaLiteChart"]')]
+        .every(chart => chart.querySelector('.marks'))"""
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(
+    command: Sequence[str] = (*STREAMLIT, "streamlit_app.py"), folder: Path = ROOT
+) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    process = subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 60
+        while not _is_listening(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError("The server did not start.")
+            time.sleep(0.02)
+        yield Server(f"http://127.0.0.1:{port}", process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+
+
+def settle(page: Page, seconds: float = 60) -> None:
+    """Wait until the script has run and every chart is drawn."""
+    for _ in range(2):
+        page.wait_for_timeout(200)
+        page.wait_for_function(IDLE, timeout=seconds * 1_000)
+
+
+def visit(page: Page, url: str) -> None:
+    page.goto(url)
+    settle(page)
+
+
+def upload(page: Page, name: str, content: bytes, within: str = "stSidebar") -> None:
+    """Upload a file, and wait until the app has taken it and offers a fresh uploader."""
+    field = page.get_by_test_id(within).locator("input[type=file]").element_handle()
+    field.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    page.wait_for_function("field => !field.isConnected", arg=field, timeout=120_000)
+    settle(page)
+
+
+def click(page: Page, role: str, name: str) -> None:
+    page.get_by_role(role, name=name, exact=True).first.click()  # type: ignore[arg-type]
+    settle(page)
