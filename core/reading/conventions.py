@@ -42,14 +42,15 @@ def read_columns(
             column = read_converted(own, notation.plain.mark)
         if not (_is_doubtful(column.decimal) or _is_doubtful(column.date_order)):
             del own, cells[name]
-        if kept > MANY_ROWS:
-            release_memory()
         return column
 
-    order = list(cells)
+    columns = {}
     with ThreadPoolExecutor(THREADS) as pool:
-        run = pool.map if kept > MANY_ROWS else map
-        columns = dict(zip(order, run(read, order), strict=True))
+        order, is_large = list(cells), kept > MANY_ROWS
+        for name, column in zip(order, (pool.map if is_large else map)(read, order), strict=True):
+            columns[name] = column
+            if is_large:
+                release_memory()
 
     decimal = options.decimal or _settle_decimal(columns, separator, receipt)
     is_european = decimal == "," or separator == ";"

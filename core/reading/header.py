@@ -91,21 +91,23 @@ def _top_of_data(head: list[Row], profile: Profile) -> int:
             is_full = profile.is_wide(row) and not is_comment(row[0])
             if is_sparse_data or is_full or profile.shared_labels(row):
                 return at
-    return 0
+    return next(at for at, row in enumerate(head) if any(row))
 
 
 def _first_data_row(head: list[Row], profile: Profile) -> int | None:
     """Settings above a header (Rate, 100) can look like data, but are narrower or set apart."""
-    first = next((at for at, row in enumerate(head) if profile.is_data(row)), None)
+    data = (at for at, row in enumerate(head) if profile.is_data(row))
+    first = next(data, None)
     if first is None:
         return None
     widest = max(map(filled, head[: first + 1]))
     for at in range(first + 1, min(first + LONGEST_PREAMBLE, len(head) - 1)):
         row = head[at]
+        if not any(row) or _is_remark(row):
+            continue
         is_apart = not any(head[at - 1]) and len(head) - at > at - first
         if (is_apart or filled(row) > widest) and profile.is_names(row) and row not in head[:at]:
-            below = range(at + 1, min(at + 1 + MOST_UNIT_ROWS, len(head)))
-            return next((later for later in below if profile.is_data(head[later])), first)
+            return next((later for later in data if later > at), first)
         widest = max(widest, filled(row))
     return first
 

@@ -41,4 +41,3 @@ def check_shape(rows: int, columns: int) -> None:
 def release_memory() -> None:
     """Hand back to the system what Arrow has freed, which it would otherwise keep for reuse."""
     pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()

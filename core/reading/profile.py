@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median_high
 
-from .grid import Row
+from .grid import Row, span
 from .kinds import VALUES, Kind, is_comment, is_rule, kind_of
 
 SAMPLE_ROWS = 16
@@ -61,7 +61,8 @@ class Profile:
 
     def shared_labels(self, row: Row) -> int:
         """How many of the row's labels stand in the same column of another row."""
-        others = [other for other in self.rows if other != row]
+        reach = min(span(row), JUDGED_COLUMNS)
+        others = [other for other in self.rows if other[:reach] != row[:reach]]
         return sum(
             any(other[at : at + 1] == [cell] for other in others)
             for at, cell in enumerate(row[:JUDGED_COLUMNS])

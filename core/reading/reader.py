@@ -119,11 +119,8 @@ def _name_columns(
 def _build_frame(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt) -> pd.DataFrame:
     """The frame without its rows of totals, and the notes on each column."""
     keep = np.ones(len(rows), bool)
-    if totals := summary_rows(list(columns.values())):
-        labels = list(dict.fromkeys(filter(None, totals.values())))
-        reason = "a total or other summary of the data"
-        receipt.skipped(rows[list(totals)], f"{reason} ({names(labels)})" if labels else reason)
-        keep[list(totals)] = False
+    if totals := summary_rows(list(columns.values()), rows, receipt):
+        keep[totals] = False
         kept = slice(min(totals)) if min(totals) == keep.sum() else keep  # A slice copies nothing.
         for column in columns.values():
             column.values = column.values[kept]

@@ -137,7 +137,7 @@ def _second_table(grid: Grid, empty: np.ndarray, keep: np.ndarray, profile: Prof
     if len(profile.value_kinds) < 2:
         return []
     for at in (empty[:LONGEST_FOOTER] + 1).tolist():
-        if at + 1 < len(keep) and keep[at] and keep[:at].any():
+        if at + 1 < len(keep) and keep[at] and keep[:at].sum() > 1:
             rows = _rows_at(grid, np.arange(at, min(at + 3, len(keep))))
             for (row, below), is_new in zip(pairwise(rows), keep[at:], strict=False):
                 if is_new and profile.is_names(row) and profile.is_data(below):

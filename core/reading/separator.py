@@ -13,7 +13,8 @@ WHITESPACE = " "
 CANDIDATES = ("\t", ";", "|", ",")
 DECLARATION = re.compile(r'"?sep=(?P<mark>[\t -!#-~])"?[,;\t ]*', re.IGNORECASE)
 WIDE_GAP = re.compile(r" {2,}|\t")
-UNSPLIT = re.compile(r"[\t;|,]|\d +[-+]?\d\S* +[-+]?\d")
+# What is left in a cell when a row is split at the wrong character.
+UNSPLIT = re.compile(r'[\t;|,]|" | "|\d\S* +[^\w\s]*\d')
 JUDGED_CELLS = 12
 
 # Past 128 KB the default refuses a cell, and an unclosed quotation mark makes a very long one.
@@ -28,7 +29,8 @@ def find_separator(lines: list[str]) -> str:
     lines = [line for line in lines if not is_comment(line)] or lines
     scores = {mark: _score(_rows(lines, mark)) for mark in CANDIDATES if _occurs(mark, lines)}
     # Spaces part words too, so they need numbers between them, and must win by a margin.
-    if any(kind_of(word) in VALUES for line in lines[-20:] for word in line.split()[:50]):
+    words = (word.strip('"') for line in lines[-20:] for word in line.split()[:JUDGED_CELLS])
+    if any(kind_of(word) in VALUES for word in words):
         spaced = max(_score(_rows(lines, WHITESPACE)), _score(_aligned_rows(lines)))
         scores[WHITESPACE] = spaced - 0.2
     best = max(scores, key=scores.__getitem__, default=None)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from .grid import Cells, Grid, PlainColumns, Row, is_text, span, to_columns
-from .limits import MANY_ROWS, MEGABYTE, release_memory
+from .limits import MEGABYTE, release_memory
 
+MOST_PIECES = 200
 # The columns of the rows that have the usual length, and the other rows by position.
 Part = tuple[list[Cells], dict[int, str]]
 
@@ -77,7 +78,7 @@ class Splitter:
             arrow_csv.ReadOptions(
                 column_names=list(types),
                 use_threads=False,
-                block_size=2 * MEGABYTE + 2048 * self.length,
+                block_size=MEGABYTE + 1024 * self.length,
             ),
             arrow_csv.ParseOptions(
                 delimiter=self.delimiter,
@@ -91,7 +92,6 @@ class Splitter:
                 null_values=[""],
                 strings_can_be_null=True,
             ),
-            memory_pool=pa.system_memory_pool(),  # The one that gives memory back column by column.
         )
         return blocks.read_all().columns, uneven
 
@@ -121,18 +121,26 @@ class Splitter:
                 yield row
 
         if positions:
-            order = (
-                None if is_even[:even].all() else np.argsort(np.argsort(~is_even, kind="stable"))
-            )
             for at, more in enumerate(to_columns(measured(), self.width)):
                 if not is_text(columns[at]):
                     more = pc.replace_substring(more, mark, ".").cast(pa.float64())
-                joined = _joined(columns[at], more)
-                columns[at] = joined if order is None else joined.take(order)
-                if order is not None and even > MANY_ROWS:
-                    release_memory()
+                columns[at] = _interleaved(columns[at], more, is_even)
         return grid
 
 
 def _joined(upper: Cells, lower: Cells) -> Cells:
     return pa.chunked_array(upper.chunks + lower.chunks, upper.type)
+
+
+def _interleaved(even: Cells, others: Cells, is_even: np.ndarray) -> Cells:
+    """The cells in the order of the file: as slices, which copy nothing, if a few will do."""
+    edges = [0, *(np.flatnonzero(np.diff(is_even)) + 1).tolist(), len(is_even)]
+    if len(edges) > MOST_PIECES:
+        sources = np.where(is_even, is_even.cumsum(), len(even) + (~is_even).cumsum()) - 1
+        return _joined(even, others).take(sources)
+    chunks, taken = [], {True: 0, False: 0}
+    for start, end in pairwise(edges):
+        side = bool(is_even[start])
+        chunks += (even if side else others).slice(taken[side], end - start).chunks
+        taken[side] += end - start
+    return pa.chunked_array(chunks, even.type)

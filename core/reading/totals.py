@@ -11,7 +11,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from ..wording import names, quote
 from .column import Column
+from .receipt import Receipt
 
 TOTAL = r"(?:sub-?|grand )?total[es]?|totaal|sum|summe|somme|suma|gesamt|insgesamt|合计|合計"
 STATISTIC = (
@@ -20,6 +22,7 @@ STATISTIC = (
 )
 MENTION = rf"(?i)(?:^|[ (])(?:{TOTAL}|{STATISTIC})(?:$|[ :.)])"
 ENDS_IN_TOTAL = rf"(?i)(?:^| )(?:{TOTAL})[ :.]*$"
+WORD_ALONE = rf"(?i)(?:{TOTAL}|mean|average|median)[ :.]*"
 LABEL_COLUMNS = 3
 LAST_ROWS = 8
 MOST_SUBTOTALS = 2_000
@@ -31,12 +34,12 @@ def is_summary_label(label: str) -> bool:
     return bool(re.search(MENTION, label))
 
 
-def summary_rows(columns: list[Column]) -> dict[int, str]:
-    """The positions of the rows that sum up other rows, with their labels."""
+def summary_rows(columns: list[Column], rows: np.ndarray, receipt: Receipt) -> list[int]:
+    """The positions of the rows that sum up other rows. `rows` are their numbers in the file."""
     numbers = [np.asarray(c.values) for c in columns if c.values.dtype == np.float64]
     size = len(columns[0].values)
     if size < 3 or not numbers:
-        return {}
+        return []
     labels, misplaced = _mentions(columns)
     found = _subtotals(labels, numbers)
     is_data = np.ones(size, bool)
@@ -55,6 +58,11 @@ def summary_rows(columns: list[Column]) -> dict[int, str]:
             and _sums_up(labels[at], _pairs(at, is_data, numbers), is_alone)
         ):
             found[at] = labels[at]
+        elif repeats[labels[at]] == 1 and re.fullmatch(WORD_ALONE, labels[at]):
+            receipt.note(
+                f"Row {rows[at]} ({quote(labels[at])}) was kept as data, because its numbers "
+                "do not seem to sum up the other rows. If they do, delete it from the file."
+            )
     if 0 in labels and re.search(ENDS_IN_TOTAL, labels[0]):
         is_data[0] = False
         pairs = _pairs(0, is_data, numbers)
@@ -62,7 +70,11 @@ def summary_rows(columns: list[Column]) -> dict[int, str]:
             found[0] = labels[0]
     if size - 1 not in labels and _is_bare_total(columns, numbers):
         found[size - 1] = ""
-    return dict(sorted(found.items()))
+
+    reason = "a total or other summary of the data"
+    named = names(dict.fromkeys(filter(None, found.values())))
+    receipt.skipped(rows[sorted(found)], f"{reason} ({named})" if named else reason)
+    return sorted(found)
 
 
 def _mentions(columns: list[Column]) -> tuple[dict[int, str], set[int]]:
@@ -115,7 +127,7 @@ def _sums_up(label: str, pairs: Pairs, is_alone: bool) -> bool:
     if not pairs or len(pairs[0][1]) < 3 or (is_alone and word in ("max", "min", "count")):
         return False
     statistics = sum(_is_statistic(value, rest, word) for value, rest in pairs)
-    return bool(sums and towers >= len(pairs) / 2) or sums + statistics > len(pairs) / 2
+    return bool(sums and towers > len(pairs) / 2) or sums + statistics > len(pairs) / 2
 
 
 def _is_statistic(value: float, rest: np.ndarray, word: str) -> bool:

@@ -1,0 +1,165 @@
+"""Finding the table among titles, units, footers and totals, without losing a row of data."""
+
+import pytest
+from reading_support import columns, notes, read
+
+from core import DataError
+from core.reading import read_table
+
+XY = {"x": [1, 3, 6], "y": [2, 5, 4]}
+
+
+def test_a_clean_file_has_no_notes():
+    table = read("x,y,c,d|1.234,2,a,2024-01-02|3.456,5,b,2024-02-01")
+    assert (table.notes, table.assumptions, table.sheets) == ((), (), ())
+    assert list(map(str, table.frame.dtypes)) == [
+        "float64",
+        "float64",
+        "category",
+        "datetime64[us]",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [
+        ("Report|x,y|1,2|3,5|6,4", "Skipped row 1"),
+        ("Sales, by region|x,y|1,2|3,5|6,4", "Sales, by region"),
+        ("Two words|x y|1 2|3 5|6 4", "Skipped row 1"),
+        ("# a, b, c|# d|x,y|1,2|3,5|6,4", "rows 1 and 2"),
+        ("sep=:|x:y|1:2|3:5|6:4", "Skipped row 1"),
+        ("Rate,100|Gain,2||x,y|1,2|3,5|6,4", "rows 1 and 2"),
+        ("x,y|s,m/s|1,2|3,5|6,4", "Skipped row 2"),
+        ("x,y|1,2|x,y|3,5|6,4", "Skipped row 3: the header again"),
+        ("x,y|1,2|,|3,5|# checked|6,4", "Skipped row 5"),
+        ("x,y|1,2|3,5|6,4||Source: ONS, 2024", "Skipped row 6"),
+        ("x,y|1,2|3,5|6,4|Total,11", "Total"),
+        ("x,y|1,2|3,5|6,4||a,b|7,8", "second table"),
+        ("x,y|1,2|3,5|1,200,7|6,4", "Skipped row 4: more cells"),
+        (",,|,x,y|,1,2|,3,5|,6,4", "empty column"),
+    ],
+)
+def test_what_surrounds_the_table_is_skipped_and_noted(text, noted):
+    table = read(text)
+    assert columns(table) == XY
+    assert noted in notes(table)
+
+
+@pytest.mark.parametrize(
+    "text", ["# x y|1 2|3 5|6 4", "  x    y|  1    2|  3\t5|  6    4", "x,y|1,2,|3,5,|6,4,"]
+)
+def test_spacing_is_not_data(text):
+    assert columns(read(text)) == XY
+
+
+def test_a_markdown_table():
+    assert columns(read_table(b"| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 5 |\n| 6 | 4 |\n")) == XY
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "size"),
+    [
+        ("Ann,1,2|Bob,3,4|Cy,5,7", ["column 1", "column 2", "column 3"], 3),
+        ("Ann,?,2|Bob,3,4|Cy,5,7", ["column 1", "column 2", "column 3"], 3),
+        ("1,5;2,5|3,5;4,5", ["column 1", "column 2"], 2),
+        ("2019,2020|2020,2021|2017,2018", ["column 1", "column 2"], 3),
+        ("land,2019,2020|A,1.5,2|B,4,5", ["land", "2019", "2020"], 2),
+        ("place,1/22/20,1/23/20|A,1,2|B,3,5", ["place", "1/22/20", "1/23/20"], 2),
+        ("#,name,hp|1,Ivy,45|2,Oak,60", ["#", "name", "hp"], 2),
+        ("m,s,g|1,2,3|4,5,7", ["m", "s", "g"], 2),
+        ("a,a,,a (2)|1,2,3,4|5,6,7,1", ["a", "a (3)", "column 3", "a (2)"], 2),
+        ("Men,,Women,|h,w,h,w|1,2,3,4|5,6,7,9", ["Men h", "Men w", "Women h", "Women w"], 2),
+        ("mpg,cyl|Mazda,21,6|Fiat,22.8,4", ["column 1", "mpg", "cyl"], 2),
+        ('"x" "y"|"1" 2.5 3|"2" 3.5 4', ["column 1", "x", "y"], 2),
+        ("size,beds|2104,3,399|1600,3,329", ["size", "beds", "column 3"], 2),
+        ("city      pop|New York  8.4|Paris     2.1", ["city", "pop"], 2),
+        ("name|Ann Lee|Bob Ray", ["name"], 2),
+        ("price|1,5|2,5", ["price"], 2),
+        ("x,y|1,2", ["x", "y"], 1),
+        ("name,town|Ann,Rome", ["name", "town"], 1),
+    ],
+)
+def test_names_and_rows(text, names, size):
+    table = read(text)
+    assert (list(table.frame), len(table.frame), table.assumptions) == (names, size, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "other_size"),
+    [
+        ("0,1,2|0.5,0.7,0.1|0.3,0.2,0.9", 2, 3),
+        ("land,2019|A,1.5|B,4", 2, 3),
+        (",220.0|0.1,-4.1|0.2,-4.3", 2, 3),
+        ("Ann,10,20,30|Bob,12,25,31|Cy,9,28,33", 3, 2),
+        ("p,x,s|e,x,y|e,b,s|p,x,y", 4, 3),
+    ],
+)
+def test_a_doubtful_first_row_can_be_switched(text, size, other_size):
+    table = read(text)
+    (assumption,) = table.assumptions
+    assert len(table.frame) == size
+    assert len(read(text, **vars(assumption.switch)).frame) == other_size
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,x|Ann,absent|Bob,3|Cy,5|Di,6",
+        "name,x,y|Ann,,|Bob,3,4|Cy,5,7|Di,,",
+        "name,x,y|Ann,absent,absent|Bob,3,4|Cy,5,7|Di,1,1",
+        "film,gross,year|Up,5,2009|Jaws,7,1975|Big,1,1988|Total Recall,13,1990",
+        "film,gross,year|Up,5,2009|Jaws,7,1975|Big,1,1988|Alien: Covenant,3,",
+        "firm,sales|BP,50|Shell,70|Eni,20|Total,60",
+        "name,age|Ann,30|Bob,25|Cy,28|Max,30",
+        "rating,x|Average,4|Good,5|Poor,3|Average,4",
+        "colour,x|#ff0000,1|#00ff00,2|#0000ff,3|#000000,5",
+        "x,y|1,1|1,2|2,3|4,6",
+    ],
+)
+def test_odd_rows_of_data_are_kept(text):
+    assert len(read(text).frame) == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "g,x|a,1|a,2|b,4|b,5|Total,12|Average,3",
+        "g,x|a,1|a,2|Subtotal,3|b,4|b,5|Subtotal,9|Grand total,12",
+        "g,x|Total,12|a,1|a,2|b,4|b,5",
+        "g,x|a,1|a,2|b,4|b,5|State totals,12.5",
+        "g,x|a,1|a,2|b,4|b,5|,12",
+    ],
+)
+def test_totals_are_skipped(text):
+    table = read(text)
+    assert columns(table) == {"g": ["a", "a", "b", "b"], "x": [1, 2, 4, 5]}
+    assert list(table.frame["g"].cat.categories) == ["a", "b"]
+    assert "total" in notes(table)
+
+
+def test_a_row_called_total_is_pointed_out_even_if_kept():
+    assert "Row 5 (`Total`) was kept" in notes(read("firm,sales|BP,50|Shell,70|Eni,20|Total,60"))
+
+
+def test_short_rows_are_padded():
+    table = read("x,y,z|1,2,3|4,5|6,7,8")
+    assert columns(table) == {"x": [1, 4, 6], "y": [2, 5, 7], "z": [3, None, 8]}
+    assert "row 3" in notes(table)
+
+
+def test_many_long_rows_are_refused():
+    with pytest.raises(DataError, match="rows 2, 3 and 5"):
+        read("name,price|a,1,200|b,2,300|c,900|d,4,500|e,700")
+
+
+def test_quotation_marks():
+    assert columns(read('a, b|1, "x, y"|2, 5" pipe'))["b"] == ["x, y", '5" pipe']
+    assert columns(read('a,b|1,"x, y|z, w|v, u"|2,t'))["b"] == ["x, y z, w v, u", "t"]
+    with pytest.raises(DataError, match="row 3 is not closed"):
+        read('a,b|1,w|2,"x|3,y|4,z')
+
+
+def test_the_header_row_and_separator_can_be_chosen():
+    assert columns(read("a:b|x:y|1:2|3:5|6:4", separator=":", header_row=2)) == XY
+    with pytest.raises(DataError, match="Row 9"):
+        read("x,y|1,2", header_row=9)
