@@ -2,7 +2,13 @@
 
     bytes → text or sheet → header → data rows → typed columns → frame
 
-`reader.read_table` reads as that pipeline; each step has a module of its own.
+`reader.read_table` reads as that pipeline. The steps are in these modules:
+
+    open the file      source, limits, workbook, text, separator, splitting, grid
+    find the table     kinds, profile, header, numeric_header, naming, rows, totals
+    read the columns   conventions, inference, column, plain, numbers, spelling, units,
+                       dates, times, labels
+    report             frame, receipt, table
 """
 
 from .limits import (

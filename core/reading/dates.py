@@ -31,6 +31,7 @@ MONTHS = {
     for spelling in (name, name[:3], name[:4], str(number), f"{number:02}")
     if spelling != "jui"
 } | {f"q{quarter}": 3 * quarter - 2 for quarter in (1, 2, 3, 4)}
+SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "us")
 CENTURY_TURNS_AT = 40  # 39 is 2039, and 40 is 1940.
 
 YEAR, ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
@@ -104,6 +105,15 @@ def read_dates(cells: Cells, preferred: str | None, compact: bool = False) -> Co
     column.values = dates[text_of_cell]
     column.unread = unread_cells(cells, np.isnat(column.values))
     return column
+
+
+def read_day_counts(cells: Cells) -> Column | None:
+    """Dates that a spreadsheet saved as its own count of days, such as 45322."""
+    if not pc.all(pc.match_substring_regex(cells, r"^\d{5}(\.\d+)?$")).as_py():
+        return None
+    seconds = np.rint(cells.cast(pa.float64()).to_numpy() * 86_400)
+    dates = SPREADSHEET_ORIGIN + seconds.astype("timedelta64[s]")
+    return Column(dates, ["the numbers were read as days, the way spreadsheets count them"])
 
 
 def _compose(parts: pa.StructArray, day_group: str, month_group: str) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Cells as text, in the one form that both text files and sheets are brought to."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -47,6 +48,11 @@ def is_text(cells: Cells) -> bool:
 def span(row: Row) -> int:
     """How far the row reaches, without the empty cells at its end."""
     return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
+
+
+def usual_length(rows: Iterable[Row]) -> int:
+    lengths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(lengths, key=lambda length: (lengths[length], length), default=1)
 
 
 def to_columns(rows: Iterable[Sequence[str]], width: int) -> list[Cells]:

@@ -13,6 +13,7 @@ from .receipt import Receipt, quote_row
 LONGEST_PREAMBLE = 40
 MOST_UNIT_ROWS = 3
 SETTING = re.compile(r"(?i)author|source|title|report|export|generated|created|operator")
+NO_UNIT = {"", "-", "–", "—"}
 UNIT = re.compile(
     r"""[(\[].*[)\]] | [^\w\s]+ | .*[/%°²³$€£].* | in\s.+
     | [kmcµμnM]?(m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol)[23]? | [KCFh]
@@ -67,7 +68,7 @@ def _find_header(head: list[Row], profile: Profile, receipt: Receipt) -> int | N
         return first_data
     if header is not None:
         fitting, other = profile.tally(head[header])
-        if fitting >= other:
+        if fitting >= max(1, other):
             _assume_header(header, head, receipt)
         return header
 
@@ -114,12 +115,14 @@ def _first_data_row(head: list[Row], profile: Profile) -> int | None:
 
 def _best_names(above: list[Row], profile: Profile) -> int | None:
     """Of the rows above the data, the lowest that could name the columns and is not outranked."""
+    last = max((at for at, row in enumerate(above) if any(row)), default=None)
+    if last is not None and has_marker(above[last], profile):
+        return last
     wide = [at for at, row in enumerate(above) if _could_name(row, profile)]
     candidates = [at for at in wide if not _is_remark(above[at])]
     if all(_is_units(above[at]) for at in candidates):
         # NumPy writes its header as a comment, and "#" is a common name for a first column.
-        length = len(profile.rows[-1])
-        fitting = [at for at in wide if length in (len(above[at]), len(above[at]) - 1)]
+        fitting = [at for at in wide if len(above[at]) == profile.usual_length]
         candidates = sorted({*candidates, *fitting[-1 - len(candidates) :]})
     if not candidates:
         return None
@@ -133,9 +136,19 @@ def _best_names(above: list[Row], profile: Profile) -> int | None:
     return header
 
 
+def has_marker(row: Row, profile: Profile) -> bool:
+    """Whether the row is a mark such as # or Data:, and then a name for each column."""
+    is_marked = row[0] == "#" or row[0].endswith(":")
+    is_one_longer = len(row) == profile.usual_length + 1
+    return is_marked and is_one_longer and profile.is_names(row[1:])
+
+
 def _could_name(row: Row, profile: Profile) -> bool:
-    is_corner_blank = row[:1] == [""] and filled(row) >= profile.usual_fill - 1
-    return (profile.is_wide(row) or is_corner_blank) and profile.tally(row)[1] > 0
+    fitting, other = profile.tally(row)
+    if row[:1] == [""] and filled(row) >= max(1, profile.usual_fill - 1):
+        # R and pandas leave the row numbers unnamed, and they may be the only numbers.
+        return other > 0 or not (fitting or profile.shared_labels(row))
+    return profile.is_wide(row) and other > 0
 
 
 def _outranks(upper: Row, lower: Row, profile: Profile) -> bool:
@@ -168,7 +181,7 @@ def _continues_header(row: Row, profile: Profile, is_tall: bool) -> bool:
     fitting, other = profile.tally(row)
     if fitting or not any(row) or profile.shared_labels(row):
         return False
-    if is_rule(row) or (other and (is_tall or _is_units(row))):
+    if is_rule(row) or set(row) <= NO_UNIT or (other and (is_tall or _is_units(row))):
         return True
     has_label = any(cell and at not in profile.value_kinds for at, cell in enumerate(row))
     words = {cell for at, cell in enumerate(row) if at in profile.value_kinds}

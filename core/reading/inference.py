@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..wording import quote
 from .column import Column
-from .dates import read_dates
+from .dates import read_dates, read_day_counts
 from .grid import Cells
 from .kinds import kind_of
 from .labels import read_labels
@@ -37,7 +37,7 @@ def read_column(name: str, cells: Cells, wanted: ColumnType | None, prefer: Pref
     if wanted == "label":
         return read_labels(cells)
     if wanted == "date":
-        return read_dates(cells, prefer.date_order, compact=True)
+        return read_day_counts(cells) or read_dates(cells, prefer.date_order, compact=True)
     if column := read_plain(cells, prefer.expect_points):
         return column if wanted else _unless_digits_are_no_amount(name, cells, column)
 

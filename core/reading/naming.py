@@ -3,9 +3,14 @@
 from collections import Counter
 from itertools import pairwise
 
+import numpy as np
+import pyarrow.compute as pc
+
+from ..errors import DataError
+from ..wording import count
 from ..wording import names as quote_names
-from .grid import Row, span
-from .header import Layout
+from .grid import Cells, Row, is_text, span
+from .header import Layout, has_marker
 from .kinds import kind_of
 from .profile import Profile, filled
 from .receipt import Receipt
@@ -22,7 +27,7 @@ def headings(head: list[Row], layout: Layout, profile: Profile, receipt: Receipt
         return [""] * length
 
     row = head[layout.header]
-    if row[0] == "#" and len(row) == length + 1:
+    if has_marker(row, profile):
         row = row[1:]
     elif layout.header:
         row = _with_groups(row, head[layout.header - 1])
@@ -37,7 +42,27 @@ def headings(head: list[Row], layout: Layout, profile: Profile, receipt: Receipt
     return row[: max(span(row), length)]
 
 
-def unique_names(headings: dict[int, str], receipt: Receipt, has_header: bool) -> list[str]:
+def name_columns(
+    columns: list[Cells], above: Row, keep: np.ndarray, receipt: Receipt, has_header: bool
+) -> dict[str, Cells]:
+    """The columns by name, without those that have neither a name nor a value."""
+
+    def has_values(cells: Cells) -> bool:
+        if not is_text(cells) or (cells[int(keep.argmax())].as_py() or "").strip():
+            return True
+        return bool(pc.max(pc.utf8_trim_whitespace(cells.filter(keep))).as_py())
+
+    above = above + [""] * (len(columns) - len(above))
+    kept = {at: name for at, name in enumerate(above) if name or has_values(columns[at])}
+    if not kept:
+        raise DataError("The file is empty. Choose a file that holds a table.")
+    if empty := len(columns) - len(kept):
+        receipt.note(f"Skipped {count(empty, 'empty column')} without a name.")
+    titles = _unique_names(kept, receipt, has_header)
+    return {name: columns[at] for name, at in zip(titles, kept, strict=True)}
+
+
+def _unique_names(headings: dict[int, str], receipt: Receipt, has_header: bool) -> list[str]:
     """Names for the columns at these positions: as typed, unless blank or already taken."""
     typed = set(headings.values())
     names: dict[str, None] = {}

@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median_high
 
-from .grid import Row, span
+from .grid import Row, span, usual_length
 from .kinds import VALUES, Kind, is_comment, is_rule, kind_of
 
 SAMPLE_ROWS = 16
@@ -26,6 +26,7 @@ class Profile:
         self.rows = rows[len(rows) // 4 :][-4 * SAMPLE_ROWS :]
         self.rows = self.rows[:: 1 + len(self.rows) // (SAMPLE_ROWS + 1)]
         self.usual_fill = median_high(map(filled, self.rows)) if rows else 1
+        self.usual_length = usual_length(self.rows)
 
         self.value_kinds: dict[int, Kind] = {}  # The columns that hold numbers, dates or times.
         for at in range(min(JUDGED_COLUMNS, max(map(len, self.rows), default=0))):
@@ -48,7 +49,9 @@ class Profile:
         return fitting, other
 
     def is_wide(self, row: Row) -> bool:
-        return filled(row) > self.usual_fill / 2
+        """Whether the row fills most of the table. Split at spaces, a sentence overfills it."""
+        is_sentence = self.is_split_at_spaces and len(row) > self.usual_length + 1
+        return filled(row) > self.usual_fill / 2 and not is_sentence
 
     def is_data(self, row: Row) -> bool:
         fitting, other = self.tally(row)

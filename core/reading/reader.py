@@ -1,30 +1,26 @@
 """The reader, from the first byte to the frame."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
 import numpy as np
-import pandas as pd
-import pyarrow.compute as pc
 
 from ..errors import DataError
-from ..wording import count, names, quote
-from .column import Column, is_missing
+from ..wording import names, quote
 from .conventions import read_columns
-from .grid import Cells, Page, Row, is_text
+from .frame import build_frame
+from .grid import Page
 from .header import find_layout
 from .limits import MEGABYTE, check_shape, release_memory
-from .naming import headings, unique_names
+from .naming import headings, name_columns
 from .plain import find_notation
 from .profile import Profile
-from .receipt import Receipt, row_list
+from .receipt import Receipt
 from .rows import data_rows
 from .separator import WHITESPACE
 from .source import Source, load
 from .table import AUTOMATIC, DateOrder, DecimalMark, ReadOptions, Table
 from .text import TextPage
-from .totals import summary_rows
 from .workbook import SheetPage, is_workbook
 
 
@@ -65,10 +61,10 @@ def _read(data: bytes, options: ReadOptions) -> Table:
     if not keep.any():
         raise DataError("The file has a header but no rows of data. Add some rows under it.")
     check_shape(int(keep.sum()), len(grid.columns))
-    cells = _name_columns(grid.columns, above, keep, receipt, has_header=bool(headers))
+    cells = name_columns(grid.columns, above, keep, receipt, has_header=bool(headers))
     grid.columns.clear()
     columns, prefer = read_columns(cells, keep, notation, receipt)
-    frame = _build_frame(columns, grid.rows[keep], receipt)
+    frame = build_frame(columns, grid.rows[keep], receipt)
 
     used = replace(
         used,
@@ -94,64 +90,3 @@ def _open(data: bytes, receipt: Receipt) -> tuple[Page, ReadOptions, tuple[str, 
             "If some letters look wrong, choose another encoding."
         )
     return text, ReadOptions(encoding=text.encoding, separator=text.separator), ()
-
-
-def _name_columns(
-    columns: list[Cells], above: Row, keep: np.ndarray, receipt: Receipt, has_header: bool
-) -> dict[str, Cells]:
-    """The columns by name, without those that have neither a name nor a value."""
-
-    def has_values(cells: Cells) -> bool:
-        if not is_text(cells) or (cells[int(keep.argmax())].as_py() or "").strip():
-            return True
-        return bool(pc.max(pc.utf8_trim_whitespace(cells.filter(keep))).as_py())
-
-    above = above + [""] * (len(columns) - len(above))
-    kept = {at: name for at, name in enumerate(above) if name or has_values(columns[at])}
-    if not kept:
-        raise DataError("The file is empty. Choose a file that holds a table.")
-    if empty := len(columns) - len(kept):
-        receipt.note(f"Skipped {count(empty, 'empty column')} without a name.")
-    titles = unique_names(kept, receipt, has_header)
-    return {name: columns[at] for name, at in zip(titles, kept, strict=True)}
-
-
-def _build_frame(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt) -> pd.DataFrame:
-    """The frame without its rows of totals, and the notes on each column."""
-    keep = np.ones(len(rows), bool)
-    if totals := summary_rows(list(columns.values()), rows, receipt):
-        keep[totals] = False
-        kept = slice(min(totals)) if min(totals) == keep.sum() else keep  # A slice copies nothing.
-        for column in columns.values():
-            column.values = column.values[kept]
-            if isinstance(column.values, pd.Categorical):
-                column.values = _without_unused(column.values)
-
-    # What was lost comes before what was only converted, in case the receipt is cut short.
-    receipt.note_columns(
-        (name, remark) for name, column in columns.items() for remark in _losses(column, rows, keep)
-    )
-    receipt.note_columns(
-        (name, remark) for name, column in columns.items() for remark in column.remarks
-    )
-    return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
-
-
-def _without_unused(labels: pd.Categorical) -> pd.Categorical:
-    """Like `remove_unused_categories`, without its sort of every row."""
-    amounts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.categories))
-    return labels.remove_categories(labels.categories[amounts == 0])
-
-
-def _losses(column: Column, rows: np.ndarray, keep: np.ndarray) -> Iterator[str]:
-    """Remarks on the cells that held some text and are now missing."""
-    if column.unread is None:
-        return
-    unread = column.unread[keep[column.unread.index]]
-    is_usual = unread.isin([cell for cell in unread.unique() if is_missing(cell)])
-    what = "date" if column.values.dtype.kind == "M" else "number"
-    what += " in the same unit as the rest" if column.mixed_units else ""
-    for cells, reason in ((unread[~is_usual], f"not a {what}, so "), (unread[is_usual], "")):
-        if len(cells):
-            spellings, where = names(cells.unique()[:50].tolist()), row_list(rows[cells.index])
-            yield f"{spellings} ({where}): {reason}counted as missing"

@@ -35,8 +35,9 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
     keep[empty] = False
     end = len(keep) - int(keep[::-1].argmax()) if keep.any() else 0
     receipt.skipped(grid.rows[empty[empty < end]], "empty")
-    for header in filter(any, headers):
-        skip(_matching(grid.columns, header), "the header again")
+    for header in headers:
+        if "text" in map(kind_of, header):  # A header of numbers alone can equal a row of data.
+            skip(_matching(grid.columns, header), "the header again")
     skip(_second_table(grid, empty, keep, profile), "a second table, under other names")
     if footer := _footer(grid, end, profile):
         skip(list(footer), f"text below the table ({quote_row(next(iter(footer.values())))})")

@@ -2,10 +2,8 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable
 
-from .grid import Row
+from .grid import Row, usual_length
 from .kinds import VALUES, is_comment, kind_of
 
 WHITESPACE = " "
@@ -43,11 +41,6 @@ def has_wide_gaps(lines: list[str]) -> bool:
     """Whether wide gaps part the columns, so that a single space belongs to a cell: New York."""
     lines = [line for line in lines if line.strip() and not is_comment(line)]
     return _score(_aligned_rows(lines)) > _score(_rows(lines, WHITESPACE))
-
-
-def usual_length(rows: Iterable[Row]) -> int:
-    lengths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(lengths, key=lambda length: (lengths[length], length), default=1)
 
 
 def _occurs(mark: str, lines: list[str]) -> bool:

@@ -9,9 +9,9 @@ from itertools import accumulate, count
 import numpy as np
 
 from ..errors import DataError
-from .grid import Grid, PlainColumns, Row
+from .grid import Grid, PlainColumns, Row, usual_length
 from .limits import HEAD_ROWS, MEGABYTE, check_shape
-from .separator import WHITESPACE, find_separator, has_wide_gaps, usual_length
+from .separator import WHITESPACE, find_separator, has_wide_gaps
 from .source import decode, wrong_encoding
 from .splitting import Splitter
 from .table import ReadOptions
@@ -58,10 +58,10 @@ class TextPage:
         except ValueError as error:
             if "utf" in str(error).lower():
                 raise wrong_encoding(self.encoding) from error
-            self._check_quotes()
+            self._check_quotes(start)
             raise _too_long() from error
         if start + len(grid.rows) < self._line_count:
-            self._check_quotes()
+            self._check_quotes(start)
         return grid
 
     def _first_lines(self, text: bytes, skipped: int) -> list[str]:
@@ -85,7 +85,7 @@ class TextPage:
         except UnicodeError as error:
             raise wrong_encoding(self.encoding) from error
 
-    def _check_quotes(self) -> None:
+    def _check_quotes(self, start: int) -> None:
         """A cell may hold line breaks, but only between quotation marks that pair up."""
         reader = csv.reader(_lines(self._text), delimiter=self._delimiter, strict=True)
         for row_number in count(1):
@@ -94,7 +94,8 @@ class TextPage:
                 if next(reader, None) is None:
                     return
             except csv.Error as error:
-                if reader.line_num > line + 1:
+                is_title = row_number < start
+                if reader.line_num > line + 1 and not is_title:
                     raise DataError(
                         f"A quotation mark in row {row_number} is not closed, so the rows after "
                         "it run together. Close it or remove it, and try again."
@@ -118,10 +119,12 @@ def _lines(text: bytes) -> io.TextIOWrapper:
 
 
 def _count_lines(text: bytes) -> int:
-    end = b"\n" if b"\n" in text else b"\r"
+    """Several times quicker than `bytes.count`."""
     codes = np.frombuffer(text, np.uint8)
-    blocks = (codes[at : at + HEAD_BYTES] for at in range(0, len(codes), HEAD_BYTES))
-    return sum(int(np.count_nonzero(block == ord(end))) for block in blocks) + (text[-1:] != end)
+    blocks = [codes[at : at + HEAD_BYTES] for at in range(0, len(codes), HEAD_BYTES)]
+    ends = [end for end in b"\r\n" if end in text]
+    counts = (sum(int(np.count_nonzero(block == end)) for block in blocks) for end in ends)
+    return max(counts, default=0) + (text[-1] not in ends)
 
 
 def _tail_start(text: bytes, after: int) -> int:

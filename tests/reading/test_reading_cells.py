@@ -152,6 +152,11 @@ def test_types_can_be_chosen():
     assert table.used.column_types == chosen[:3]
 
 
+def test_a_spreadsheets_count_of_days_can_be_read_as_dates():
+    table = read_cells("45322.5", "", column_types=(("x", "date"),))
+    assert columns(table)["x"] == [pd.Timestamp("2024-01-31 12:00"), None]
+
+
 def test_text_from_the_file_is_never_markdown():
     assert "`![a](b)`" in notes(read("![a](b)|x,y|1,2|3,4"))
     assert "`![a](b)`" in notes(read("x,y|1,2|3,![a](b)|5,6"))
