@@ -13,6 +13,7 @@ from .receipt import Receipt, quote_row
 LONGEST_PREAMBLE = 40
 MOST_UNIT_ROWS = 3
 SETTING = re.compile(r"(?i)author|source|title|report|export|generated|created|operator")
+BOUND = re.compile(r"[<>≤≥~≈]=? ?\d")
 NO_UNIT = {"", "-", "–", "—"}
 UNIT = re.compile(
     r"""[(\[].*[)\]] | [^\w\s]+ | .*[/%°²³$€£].* | in\s.+
@@ -155,7 +156,7 @@ def _outranks(upper: Row, lower: Row, profile: Profile) -> bool:
     """Whether the upper of two rows of text holds the names, and is not a title or groups."""
     if _has_repeats(upper):
         return False
-    if _is_units(lower) or profile.shared_labels(lower) or profile.tally(lower)[0]:
+    if _is_units(lower) or _hints_at_data(lower, profile):
         return filled(upper) >= filled(lower) - 1
     # Split at spaces, a title can have as many cells as there are columns.
     if len(upper) != len(lower) or profile.is_split_at_spaces:
@@ -178,14 +179,19 @@ def _header_of_labels(head: list[Row], profile: Profile, receipt: Receipt) -> in
 
 def _continues_header(row: Row, profile: Profile, is_tall: bool) -> bool:
     """Whether a row under the names holds units or descriptions, and not bad data."""
-    fitting, other = profile.tally(row)
-    if fitting or not any(row) or profile.shared_labels(row):
+    if not any(row) or _hints_at_data(row, profile):
         return False
+    _, other = profile.tally(row)
     if is_rule(row) or set(row) <= NO_UNIT or (other and (is_tall or _is_units(row))):
         return True
     has_label = any(cell and at not in profile.value_kinds for at, cell in enumerate(row))
     words = {cell for at, cell in enumerate(row) if at in profile.value_kinds}
     return other > 1 and (not has_label or (other == len(profile.value_kinds) and len(words) > 1))
+
+
+def _hints_at_data(row: Row, profile: Profile) -> bool:
+    """Whether a row of mostly text has a value, a recurring label or a bound such as <0.1."""
+    return bool(profile.tally(row)[0] or profile.shared_labels(row) or any(map(BOUND.match, row)))
 
 
 def _is_units(row: Row) -> bool:

@@ -65,7 +65,10 @@ def _score(rows: list[Row]) -> float:
     regular = [row for row in rows if len(row) == length]
     cells = [cell.strip() for row in regular[-10:] for cell in row[:JUDGED_CELLS]]
     unsplit = sum(bool(UNSPLIT.search(cell)) and kind_of(cell) not in VALUES for cell in cells)
-    return len(regular) / len(rows) - unsplit / len(cells)
+    # A row of names with the same length makes up for cells such as Week 1 2024.
+    names = [cell.strip() for cell in regular[0][:JUDGED_CELLS]]
+    has_names = not any(UNSPLIT.search(name) or kind_of(name) in VALUES for name in names)
+    return len(regular) / len(rows) - unsplit / len(cells) + 0.35 * has_names
 
 
 def _is_one_column(lines: list[str], mark: str) -> bool:

@@ -157,7 +157,7 @@ def _is_bare_total(columns: list[Column], numbers: list[np.ndarray]) -> bool:
         return False
     has_gap = any(pd.isna(c.values[-1]) and pd.notna(c.values[-2]) for c in columns)
     is_sum_of_many = all(np.nanmax(np.abs(x[:-1])) < 0.45 * abs(x[-1]) for x in filled)
-    return (has_gap or len(filled) == len(columns) > 1) and is_sum_of_many
+    return (has_gap or (len(filled) == len(columns) > 1 and len(filled[0]) > 5)) and is_sum_of_many
 
 
 def _is_near(value: float, total: float, tolerance: float) -> bool:

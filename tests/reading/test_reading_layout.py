@@ -69,6 +69,7 @@ def test_a_markdown_table():
         ("place,1/22/20,1/23/20|A,1,2|B,3,5", ["place", "1/22/20", "1/23/20"], 2),
         ("#,name,hp|1,Ivy,45|2,Oak,60", ["#", "name", "hp"], 2),
         (",a,b|1,no,yes|2,no,no|3,no,yes", ["column 1", "a", "b"], 3),
+        ("week\tx" + "|Week 1 2024\t5" * 30, ["week", "x"], 30),
         ("m,s,g|1,2,3|4,5,7", ["m", "s", "g"], 2),
         ("a,a,,a (2)|1,2,3,4|5,6,7,1", ["a", "a (3)", "column 3", "a (2)"], 2),
         ("Men,,Women,|h,w,h,w|1,2,3,4|5,6,7,9", ["Men h", "Men w", "Women h", "Women w"], 2),
@@ -116,6 +117,8 @@ def test_a_doubtful_first_row_can_be_switched(text, size, other_size):
         "name,age|Ann,30|Bob,25|Cy,28|Max,30",
         "rating,x|Average,4|Good,5|Poor,3|Average,4",
         "colour,x|#ff0000,1|#00ff00,2|#0000ff,3|#000000,5",
+        "x,y|<0.1,<0.1|1,2|3,4|5,7",
+        "name,x,y|Ann,<0.1,<0.2|Bob,1,2|Cy,3,4|Di,5,7",
         "x,y|1,1|1,2|2,3|4,6",
     ],
 )
