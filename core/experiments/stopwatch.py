@@ -22,7 +22,7 @@ ON_SQUARE = "Descent on XᵀX"
 ORDERS = {NORMAL_EQUATION: "O(mn² + n³)", ON_ROWS: "O(kmn)", ON_SQUARE: "O(mn² + kn²)"}
 # Quick work is repeated and its best time kept, because other programs only ever add time.
 REPEATS = 5
-QUICK = 0.05
+QUICK = 0.15
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 import pandas as pd
 
@@ -20,6 +21,8 @@ ROWS_PER_FEATURE = 5
 FEATURE_COUNTS = [10 * 2**i for i in range(14)]
 FIXED_FEATURES = 50
 ROW_COUNTS = [250 * 2**i for i in range(13)]
+# A time this many times above what the size before it predicts was spent waiting.
+DISTURBED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +109,14 @@ def summarise(laps: list[Lap], growing: str) -> Timings:
         f"k = {laps[last].k:,} steps) took {number(ratios[last], 2)} times as long as the normal "
         f"equation (O(mn² + n³)); {_outlook(crossover, sizes, growing)}."
     )
+    if any(_disturbed(before, lap) for before, lap in pairwise(laps)):
+        finding += " The times are uneven, so the machine may have been busy: run it again."
     return Timings(table, crossover, finding)
+
+
+def _disturbed(before: Lap, lap: Lap) -> bool:
+    predicted = before.scaled_to(lap.m, lap.n).seconds
+    return any(seconds > DISTURBED * predicted[method] for method, seconds in lap.seconds.items())
 
 
 def _outlook(crossover: Crossover | None, sizes: list[int], growing: str) -> str:

@@ -23,6 +23,7 @@ from .slips import Slip, faulty_objectives, faulty_steps, intercept_from_weight
 # Where the learner gives no α or no steps, these are tried for a descent that stopped early.
 USUAL_ALPHAS = (0.01, 0.1, 0.001, 0.03, 0.3)
 USUAL_STEPS = 10_000
+MOST_KEPT_NUMBERS = 3_000_000
 SAMPLE_SIGMA = Slip(
     "sample_sigma",
     "The scaling uses the sample σ, which divides by m − 1, as pandas does. "
@@ -31,7 +32,7 @@ SAMPLE_SIGMA = Slip(
 
 
 class OutOfTime(Exception):
-    """The deadline passed during a descent."""
+    """A descent passed the deadline, or grew too long to keep."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +130,8 @@ class Rehearsal:
             self._check_time()
             thetas.frombytes(now := theta.tobytes())
             costs.append(J)
+            if len(thetas) > MOST_KEPT_NUMBERS:
+                raise OutOfTime
             if now == before:
                 break
             before = now

@@ -143,7 +143,11 @@ def _marker(
         def near(values: Vector) -> bool:
             return np.allclose(answer, values, rtol=TOLERANCE / 10, atol=TOLERANCE)
 
-        if near(right):
+        def miss(values: Vector) -> float:
+            return float(np.abs(answer - values).max())
+
+        # A slip can land within the tolerance too. It shows by being clearly the nearer.
+        if near(right) and miss(right) < TOLERANCE / 2 + min(miss(v) for _, v in slips):
             return Feedback(True, f"{working} So {_equations(names, right)}.")
         causes = dict.fromkeys(advice for advice, values in slips if near(values))
         cause = " Or else: ".join(causes) or "None of the usual slips gives that."

@@ -24,7 +24,7 @@ SECONDS = 6.0
 # Two right programs differ by about this much after the same steps, through rounding alone.
 ROUNDING = 1e-9
 # A slip is named only where unrelated numbers would match it less often than this.
-MOST_LUCK = 0.01
+MOST_LUCK = 0.003
 MORE_DIGITS = "Type more digits, or give the parameters and the cost after a few steps."
 
 
@@ -211,7 +211,8 @@ def _confirm(claim: Claim, best: Lead, leads: list[Lead]) -> tuple[bool, str]:
         return False, f"That is near the right answer, but too rough to tell. {MORE_DIGITS}"
     message = "Right, to the digits that you typed."
     unseen = [_named(lead.match) for lead in leads if len(lead.match.keys) == 1]
-    if unseen:
+    # With no penalty every scaling has the same final answer, so there σ does no harm.
+    if unseen and (best.run.steps is not None or best.run.problem.l2):
         message += (
             f" This check cannot rule out {', or '.join(dict.fromkeys(unseen))}: "
             "here that gives the same digits."

@@ -68,7 +68,7 @@ class Claim:
             noise = self.noise * np.abs(thetas) + DUST * np.abs(thetas).max(axis=1, keepdims=True)
             for b_last, reading in enumerate(self.readings):
                 fits = [typed.fits(thetas[:, j], noise[:, j]) for j, typed in enumerate(reading)]
-                yield slip, bool(b_last), np.logical_and.reduce(fits)
+                yield slip, bool(b_last), np.all(fits, axis=0)
 
     def _cost_matches(self, attempt: Attempt) -> Iterator[tuple[Slip | None, Mask]]:
         if self.cost is None:
@@ -78,7 +78,8 @@ class Claim:
         dust = DUST**2 * float(cost.y @ cost.y)  # A perfect fit costs only rounding errors.
         penalty = penalty_part(cost, attempt.thetas)[:, None]
         for slip, totals in [(None, J), *faulty_totals(cost, self.m, J, penalty)]:
-            yield slip, self.cost.fits(totals, self.noise * totals + dust).any(axis=1)
+            after, before = self.cost.fits(totals, self.noise * totals + dust).T
+            yield slip, after | before
 
     def _luck(self, attempt: Attempt) -> float:
         """A long path offers many numbers, so matching one of them takes more digits."""
