@@ -16,7 +16,7 @@ import core
 from core.arrays import Matrix, Vector
 from core.validation import folds, sweep
 
-from .timing import Case, report
+from .timing import Case
 
 Solver = Callable[[], Vector]
 SHAPES = ((100, 2), (10_000, 10), (1_000_000, 20), (100_000, 200))
@@ -139,7 +139,3 @@ def cases() -> Iterator[Case]:
     yield descent(1_000_000, 20, "linear")
     yield descent(100_000, 20, "logistic")
     yield grid_search()
-
-
-if __name__ == "__main__":
-    report(cases())

@@ -8,7 +8,7 @@ from .arrays import Matrix, Vector
 from .basis import Basis
 
 CONVERGED_DIGITS = 6
-POLISHED_DIGITS = 9
+POLISHED_DIGITS = 8
 MOST_DIGITS = 15
 
 

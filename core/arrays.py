@@ -48,6 +48,11 @@ def in_blocks(
     return first_half + rest
 
 
+def dot(a: Vector, b: Vector) -> float:
+    """a·b. BLAS would wake its threads for a long one, which stalls when the cores are busy."""
+    return a.dot(b) if len(a) <= 10_000 else np.einsum("i,i", a, b)  # type: ignore[return-value]
+
+
 def triangular_factor(rows: Matrix) -> Matrix:
     """R of rows = QR. It is small, and RᵀR equals rowsᵀrows without the loss of forming that."""
     return np.asarray(np.linalg.qr(rows, mode="r"))
@@ -61,7 +66,7 @@ def power_of_two_above(size: Vector | float) -> Vector:
 def root_mean_square(values: Vector) -> float:
     """√(mean of squares), also where the squares themselves would overflow."""
     with np.errstate(over="ignore"):
-        plain = float(np.sqrt(np.einsum("i,i", values, values) / len(values)))
+        plain = float(np.sqrt(dot(values, values) / len(values)))
     if 1e-140 < plain < 1e140:
         return plain
     unit = float(np.abs(values).max()) or 1.0

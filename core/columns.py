@@ -190,6 +190,11 @@ class Survey:
         middle = cells.sort_values().iloc[len(cells) // 2]
         return middle if isinstance(middle, pd.Timestamp) else float(middle)
 
+    def has_times(self, name: str) -> bool:
+        """Whether a date column has times of day."""
+        dates = self.sample[name].dropna()
+        return bool((dates != dates.dt.normalize()).any())
+
     def step(self, name: str) -> float:
         """A round amount by which to nudge a number of this column."""
         values = self.profiles[name].values

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .arrays import Matrix, Rows, Vector, in_blocks
+from .lazy import lazy
 from .losses import Loss
 
 FEW_ROWS = 8_192
@@ -24,6 +25,10 @@ class Cost:
     penalty: Vector
     m: int
 
+    @lazy
+    def penalised(self) -> bool:
+        return bool(self.penalty.any())
+
     def evaluate(self, theta: Vector) -> tuple[float, Vector]:
         """J(θ), and its gradient (1/m) Xᵀ(f − y) + (λ/m) w."""
         if len(self.y) <= FEW_ROWS:
@@ -31,6 +36,8 @@ class Cost:
         else:
             parts = in_blocks(lambda b: self._sums(self.X[b], self.y[b], theta), self.X.shape)
             total, slope = sum(part[0] for part in parts), np.sum([p[1] for p in parts], axis=0)
+        if not self.penalised:
+            return total / self.m, slope / self.m
         shrinkage = self.penalty * theta
         return total / self.m + shrinkage.dot(theta) / 2, slope / self.m + shrinkage
 

@@ -1,15 +1,23 @@
 """What one example costs, given its score z = w·x + b and its target y."""
 
+import math
 from typing import Protocol
 
 import numpy as np
 
-from .arrays import Vector
+from .arrays import Vector, dot
 
 
 def sigmoid(z: Vector) -> Vector:
     """g(z) = 1 / (1 + e⁻ᶻ), arranged so that the exponential cannot overflow."""
     return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+
+
+def _sum_of_logs(factors: Vector) -> float:
+    """Logarithms are slow, so multiply first: a thousand factors of at most 2 cannot overflow."""
+    if len(factors) <= 1_000:
+        return math.log(np.multiply.reduce(factors))
+    return np.log(np.multiply.reduceat(factors, np.arange(0, len(factors), 1_000))).sum()
 
 
 class Loss(Protocol):
@@ -41,7 +49,7 @@ class SquaredLoss:
 
     def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
         errors = z - y
-        return errors.dot(errors) / 2, errors
+        return dot(errors, errors) / 2, errors
 
     def curvature(self, z: Vector) -> Vector:
         return np.ones_like(z)
@@ -62,16 +70,15 @@ class LogisticLoss:
         return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
 
     def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
-        side = 1 - 2 * y
-        t = side * z
-        tail = np.exp(-np.abs(t))
-        # Logarithms are slow, and a sum of them is the logarithm of a product.
-        factors = 1 + tail
-        products = np.multiply.reduceat(factors, np.arange(0, len(z), 1_000))
-        wrong = t > 0
-        total = (t * wrong).sum() + np.log(products).sum()
-        # |f − y| is g(t), which keeps its digits when f is very near y.
-        return total, side * np.maximum(tail, wrong) / factors
+        # f is its nearer class, 0 or 1, give or take a doubt of g(−|z|).
+        # Keeping the two apart keeps the digits of f − y when f is very near y.
+        doubt = np.exp(-np.abs(z))
+        factors = doubt + 1
+        doubt /= factors
+        errors = ~np.signbit(z) - y
+        total = dot(errors, z) + _sum_of_logs(factors)
+        errors -= np.copysign(doubt, z, out=doubt)
+        return total, errors
 
     def curvature(self, z: Vector) -> Vector:
         tail = np.exp(-np.abs(z))

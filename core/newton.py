@@ -32,7 +32,7 @@ def newton(cost: Cost, rank: int | None = None, precision: float = 1e-24) -> New
     """
     theta, solve = _head_start(cost, rank)
     J, gradient = cost.evaluate(theta)
-    can_separate = not cost.penalty.any()
+    can_separate = not cost.penalised
     gain = math.inf  # Twice the fall in J that a step promises.
     for steps in range(1, MOST_STEPS + 1):
         # On many rows H is the dear part, so an old one serves while it makes quick progress.

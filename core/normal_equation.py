@@ -23,7 +23,7 @@ def solve_for_penalties(X: Matrix, y: Vector, penalties: Matrix) -> Matrix:
     rows[:, n:, :n], rows[:, n:, n] = X, y
     rows[:, range(n), range(n)] = np.sqrt(penalties)
     R = triangular_factor(rows if penalties.any() else rows[:, n:])
-    return np.linalg.solve(R[:, :n, :n], R[:, :n, n:])[..., 0]
+    return np.linalg.solve(R[:, :n, :n], R[:, :n, n:])[..., 0].astype(np.float64)
 
 
 def smallest_solution(cost: Cost, rank: int) -> Vector:

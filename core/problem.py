@@ -169,12 +169,12 @@ class Problem:
         safe_alpha, yardstick = self.curvature.safe_alpha, self.yardstick
         alpha = safe_alpha if alpha is None else alpha
         start = np.zeros(self.basis.size) if start is None else start
-        dearness = 1 + self.cost.X.size // CELLS_PER_CHEAP_STEP
+        dearness = (1 if self.is_linear else 3) + self.cost.X.size // CELLS_PER_CHEAP_STEP
         steps = iterations
         if steps is None:
-            steps = max(patience // dearness, 2_000)
+            steps = max(patience // dearness, 1_000)
             if self.steps_needed(alpha, start) > 1.5 * steps:
-                steps = max(steps // 40, 200)  # It will not get there, so only show the way.
+                steps = max(steps // 40, 300)  # It will not get there, so only show the way.
 
         started = time.perf_counter()
         run = follow(

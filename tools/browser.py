@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -80,8 +81,10 @@ def visit(page: Page, url: str) -> None:
 def upload(page: Page, name: str, content: bytes, within: str = "stSidebar") -> None:
     """Upload a file, and wait until the app has taken it and offers a fresh uploader."""
     field = page.get_by_test_id(within).locator("input[type=file]").element_handle()
-    field.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
-    page.wait_for_function("field => !field.isConnected", arg=field, timeout=120_000)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(content)
+        field.set_input_files(path)
+        page.wait_for_function("field => !field.isConnected", arg=field, timeout=120_000)
     settle(page)
 
 

@@ -81,7 +81,7 @@ class Landscape:
 
     def cells(self, across: int = 24) -> Columns:
         """A grid of squares over the window, with their middles."""
-        return grid_cells(*(np.linspace(*ends, across + 1) for ends in self.window))
+        return grid_cells(*(np.linspace(low, high, across + 1) for low, high in self.window))
 
 
 def grid_cells(x_edges: Vector, y_edges: Vector) -> Columns:

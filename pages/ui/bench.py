@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,8 @@ from .shelf import visitor_shelf
 from .widgets import progress
 
 # An automatic descent should feel instant; one that the learner asked for may take a while.
-PATIENCE = 60_000
+# With an α of their own, "still on its way" teaches more than a long wait does.
+PATIENCE, PATIENCE_WITH_OWN_ALPHA = 60_000, 2_000
 SECONDS_UNASKED, SECONDS_ASKED = 4, 60
 # Views that refit many times work on a sample of about this many numbers, within these rows.
 STUDY_CELLS, STUDY_ROWS = 200_000, {"linear": 5_000, "logistic": 2_000}
@@ -81,8 +83,9 @@ class Bench:
                 report(done / planned)
                 return time.perf_counter() > deadline
 
+            patience = PATIENCE_WITH_OWN_ALPHA if s.alpha else PATIENCE
             return self.problem.descend(
-                s.alpha, s.iterations, start=self.start, patience=PATIENCE, progress=watch
+                s.alpha, s.iterations, start=self.start, patience=patience, progress=watch
             )
 
     @property
@@ -140,3 +143,6 @@ class Bench:
     @property
     def error_title(self) -> str:
         return f"RMSE of {self.settings.target}" if self.problem.is_linear else "log loss"
+
+
+View = Callable[[Bench], None]

@@ -76,8 +76,10 @@ def show_controls(choices: Choices, settings: Settings) -> None:
         help="Descent works on the scaled features. Results are shown in the data's own units.",
         **bound(choices, "scaling", settings.scaling),
     )
-    with st.expander("More settings"):
-        _more_controls(choices, settings)
+    more = st.expander("More settings", key="more settings", on_change="rerun")
+    if more.open:  # Hidden controls would still slow every redraw.
+        with more:
+            _more_controls(choices, settings)
 
 
 def _feature_control(choices: Choices, settings: Settings) -> None:
@@ -133,7 +135,10 @@ def _more_controls(choices: Choices, settings: Settings) -> None:
     if choices.topic.degree:
         switches["centre"] = (
             "Centre x before powers",
-            "It makes descent far quicker. Turn it off for the course's order: powers, then scaling.",
+            (
+                "It makes descent far quicker. Turn it off for the course's order: powers, then"
+                " scaling."
+            ),
         )
     for name, (label, explanation) in switches.items():
         st.toggle(label, help=explanation, **bound(choices, name, getattr(settings, name)))

@@ -91,7 +91,7 @@ class Choices:
             target = preset.get("target") or survey.target(topic.kind)
         if target != preset.pop("target", target):
             preset = {name: value for name, value in preset.items() if name in RULES}
-        chosen = {"degree": topic.degree or 1} | preset | changes
+        chosen: dict[str, Any] = {"degree": topic.degree or 1} | preset | changes
 
         wanted = chosen.pop("features", None)
         features = [choice for choice in wanted or () if self.can_be_feature(choice, target)]

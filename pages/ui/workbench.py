@@ -1,14 +1,12 @@
 """The page that all four kinds of regression share."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from core import DataError
 from datasets import CATALOGUE
 
 from . import sources
-from .bench import Bench
+from .bench import Bench, View
 from .controls import show_controls, target_control
 from .links import follow_link, publish_link
 from .settings import Choices
@@ -17,7 +15,6 @@ from .uploads import pick_source, show_assumptions, show_read_error
 from .views import compare, export, maths, practise, predict, verdict, watch
 from .widgets import explained, open_tab, remembered
 
-View = Callable[[Bench], None]
 FIRST_TAB = "Side by side"
 
 

@@ -12,7 +12,8 @@ import pyarrow as pa
 import streamlit as st
 
 Spec = dict[str, Any]
-Data = Mapping[str, Mapping[str, Any]]
+# Named data sets, each a mapping of fields to arrays or single values.
+Data = Mapping[str, Any]
 
 # Each is legible on both the light and the dark background.
 DESCENT, EXACT, GREY, WRONG = "#E0701A", "#3584E4", "#868C94", "#E5484D"
@@ -117,7 +118,7 @@ def lines(data: str, **style: Any) -> Spec:
 def series(names: Sequence[str], colours: Sequence[str], second_cue: str = "strokeDash") -> Spec:
     """Channels that tell each `name` apart by colour, and by dash or shape."""
     cues = DASHES if second_cue == "strokeDash" else ["circle", "triangle-up", "square", "diamond"]
-    legend = {"columns": min(len(names), 2), "title": None}
+    legend: Spec = {"columns": min(len(names), 2), "title": None}
     if second_cue == "strokeDash":
         legend |= {"symbolType": "stroke", "symbolSize": 500, "symbolStrokeWidth": 2}
     return {
@@ -157,7 +158,7 @@ def panels(charts: Sequence[Spec], width: int = 270, **more: Any) -> Spec:
     """Charts that share controls. They sit in a row, and wrap on a narrow screen."""
     fit = f"max(1, floor(containerSize()[0] / {width + 62}))"
     return {
-        # Only the schema's name tells the browser that a bare `concat` is Vega-Lite. It is not fetched.
+        # Without this name (which is never fetched) the browser takes a `concat` for plain Vega.
         "$schema": "https://vega.github.io/schema/vega-lite/v6.json",
         "concat": [each | {"width": width} for each in charts],
         "columns": {"signal": fit},
@@ -168,7 +169,7 @@ def panels(charts: Sequence[Spec], width: int = 270, **more: Any) -> Spec:
 
 
 def draw(spec: Spec, data: Data, alt: str, **options: Any) -> Any:
-    """`alt` becomes part of the spec, so changing numbers belong in the sentence under the chart."""
+    """`alt` is part of the spec, so changing numbers belong in the sentence under the chart."""
     datasets = {name: _arrow(columns) for name, columns in data.items()}
     whole = spec | {
         "datasets": datasets,

@@ -56,7 +56,8 @@ def replay_chart(
     steps, thetas, models = frames(descent)
     costs, index = descent.run.costs[steps], np.arange(len(steps))
     shapes = [
-        picture.shape(model, 60) | {"frame": i} for i, model in zip(index, models, strict=True)
+        picture.shape(model, 60) | {"frame": np.array(i)}
+        for i, model in zip(index, models, strict=True)
     ]
     captions = [f"step {k:,}:  J = {number(J, 5)}" for k, J in zip(steps, costs, strict=True)]
 

@@ -82,13 +82,18 @@ def probabilities(bench: Bench) -> None:
     wrong = int(scene.misclassified(model).sum())
     with stage:
         notice(
-            f"The exact fit gets {wrong:,} of these {count(len(scene.y), 'row')} wrong; they are ringed. "
-            f"Where the probability of {quote(target.positive)} passes 0.5, the prediction flips."
+            f"The exact fit gets {wrong:,} of these {count(len(scene.y), 'row')} wrong; they are"
+            f" ringed. Where the probability of {quote(target.positive)} passes 0.5, the prediction"
+            " flips."
         )
-    sliced = " Features that a picture does not show are held at typical values, so a row can look to be on the wrong side and still be right."
+    sliced = (
+        " Features that a picture does not show are held at typical values, so a row can look to be"
+        " on the wrong side and still be right."
+    )
     shading = " The stronger the shade, the surer the model is of that colour's class." * bool(up)
     st.caption(
-        f"The dashed line is the exact fit.{shading}{sliced * pictures[0].is_slice}{bench.plot_note}"
+        "The dashed line is the exact"
+        f" fit.{shading}{sliced * pictures[0].is_slice}{bench.plot_note}"
     )
 
 
@@ -112,8 +117,9 @@ def threshold(bench: Bench) -> None:
     )
     c = Confusion.of(probability, y, cut)
     story = (
-        f"At {cut:.2f}, the model finds {percent(c.recall)} of the {quote(target.positive)} rows, at "
-        f"the price of {count(c.false_positives, 'false alarm')}. A lower threshold raises both."
+        f"At {cut:.2f}, the model finds {percent(c.recall)} of the {quote(target.positive)} rows,"
+        f" at the price of {count(c.false_positives, 'false alarm')}. A lower threshold raises"
+        " both."
     )
     left, right = st.columns(2)
     with left:
@@ -181,8 +187,9 @@ def losses(bench: Bench) -> None:
     )
     each = bench.problem.cost.loss.each(bench.exact.scores(bench.scene.values), bench.scene.y)
     notice(
-        f"A confident mistake costs without limit. Here the typical row costs {number(np.median(each), 2)}, "
-        f"and the worst costs {number(each.max(), 3)}.{bench.plot_note}"
+        "A confident mistake costs without limit. Here the typical row costs"
+        f" {number(np.median(each), 2)}, and the worst costs"
+        f" {number(each.max(), 3)}.{bench.plot_note}"
     )
 
 
@@ -218,11 +225,13 @@ def surfaces(bench: Bench) -> None:
             )
     with stage:
         notice(
-            f"{percent(both[0].flat)} of the squared error surface is a nearly flat shelf, where descent "
-            f"would stall. For log loss it is {percent(both[1].flat)}: one convex bowl, which slopes home."
+            f"{percent(both[0].flat)} of the squared error surface is a nearly flat shelf, where"
+            f" descent would stall. For log loss it is {percent(both[1].flat)}: one convex bowl,"
+            " which slopes home."
         )
     st.caption(
-        f"A sigmoid on {quote(axis.name)} alone. A deeper shade is a higher cost, and the cross is the lowest.{bench.plot_note}"
+        f"A sigmoid on {quote(axis.name)} alone. A deeper shade is a higher cost, and the cross is"
+        f" the lowest.{bench.plot_note}"
     )
 
 
@@ -240,12 +249,15 @@ def why_not_a_line(bench: Bench) -> None:
     far, (line, sigmoid) = classification.line_and_sigmoid(x, y, distance)
     near_line, near_sigmoid = classification.line_and_sigmoid(x, y, 0)[1]
     story = (
-        f"The far row moves the line's 0.5 crossing from {number(near_line.crossing)} to {number(line.crossing)}, "
-        f"and its mistakes from {near_line.wrong} to {line.wrong}. The sigmoid's goes from "
-        f"{number(near_sigmoid.crossing)} to {number(sigmoid.crossing)}."
+        f"The far row moves the line's 0.5 crossing from {number(near_line.crossing)} to"
+        f" {number(line.crossing)}, and its mistakes from {near_line.wrong} to {line.wrong}. The"
+        f" sigmoid's goes from {number(near_sigmoid.crossing)} to {number(sigmoid.crossing)}."
         if distance
-        else f"The line predicts from {number(line.curve['y'].min(), 2)} to {number(line.curve['y'].max(), 2)}, "
-        "and nothing holds it within 0 and 1. Now move the slider to add one far row."
+        else (
+            f"The line predicts from {number(line.curve['y'].min(), 2)} to"
+            f" {number(line.curve['y'].max(), 2)}, and nothing holds it within 0 and 1. Now move"
+            " the slider to add one far row."
+        )
     )
     names = ["least squares line", "sigmoid"]
     curves = {k: np.append(line.curve[k], sigmoid.curve[k]) for k in "xy"} | {
@@ -271,5 +283,6 @@ def why_not_a_line(bench: Bench) -> None:
         )
         notice(story)
     st.caption(
-        f"Both use {quote(axis.name)} alone. The fewer the rows, the more one of them matters.{bench.plot_note}"
+        f"Both use {quote(axis.name)} alone. The fewer the rows, the more one of them"
+        f" matters.{bench.plot_note}"
     )

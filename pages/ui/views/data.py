@@ -61,11 +61,10 @@ def _overview(source: Source) -> None:
     frame = source.table.frame
     data_columns.gallery(source)
     preview = frame.head(min(PREVIEW_ROWS, PREVIEW_CELLS // frame.shape[1]))
-    dates = preview.select_dtypes("datetime")
     days = {
         name: st.column_config.DateColumn(format="YYYY-MM-DD")
-        for name in dates
-        if (dates[name].dropna() == dates[name].dropna().dt.normalize()).all()
+        for name, profile in source.survey.profiles.items()
+        if profile.kind == "date" and not source.survey.has_times(name)
     }
     st.dataframe(
         preview.set_axis(range(1, len(preview) + 1)),

@@ -84,7 +84,8 @@ def columns(source: Source) -> None:
         _relation(source, column, target)
     if best:
         notice(
-            f"On its own, {quote(best)} goes most closely with {quote(target.name)}: {percent(shares[best])} of the variation is shared."
+            f"On its own, {quote(best)} goes most closely with {quote(target.name)}:"
+            f" {percent(shares[best])} of the variation is shared."
         )
 
     def remark(profile: Profile) -> str:
@@ -107,7 +108,8 @@ def columns(source: Source) -> None:
     table(["Column", "Type", "Blanks", "Shared with the target", "Remark"], rows, words=True)
     m = len(source.table.frame)
     st.caption(
-        "The share is the R² of a straight line, or of group means for labels, so it can miss a curve."
+        "The share is the R² of a straight line, or of group means for labels, so it can miss a"
+        " curve."
         + f" It and the histograms use a sample of {SAMPLE:,} rows." * (m > SAMPLE)
         + f" The dots are a sample of {MOST_POINTS}." * (m > MOST_POINTS)
     )

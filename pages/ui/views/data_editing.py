@@ -20,7 +20,7 @@ def editing(source: Source) -> None:
                 "Paste cells from a spreadsheet, with their header", key="pasted", height=220
             )
             st.form_submit_button("Use this table", type="primary", on_click=_use_pasted)
-        st.button("Start a small x, y table", on_click=sources.adopt, args=("typed table", STARTER))
+        st.button("Start a small x, y table", on_click=_start_small)
     with left:
         rows, columns = source.table.frame.shape
         if rows > MOST_ROWS or columns > MOST_COLUMNS:
@@ -29,6 +29,10 @@ def editing(source: Source) -> None:
             )
         else:
             _editor(source)
+
+
+def _start_small() -> None:
+    sources.adopt("typed table", STARTER)
 
 
 def _use_pasted() -> None:

@@ -46,7 +46,8 @@ def follow(source: Source) -> None:
     if blank.any() and encoder.fills is None:
         missing = names(f.name for f, gone in zip(encoder.features, blank, strict=True) if gone)
         raise DataError(
-            f"This row is left out, because it has no {missing}. Choose “Fill the blanks” to keep it."
+            f"This row is left out, because it has no {missing}. Choose “Fill the blanks” to"
+            " keep it."
         )
 
     st.markdown("**2. As numbers.** A label becomes 0s and 1s, and a date a count.")

@@ -39,7 +39,10 @@ def downloads(bench: Bench) -> None:
     st.caption(
         "To share this lesson, copy the address of this page. It holds the data set and settings."
         if source.dataset
-        else "The address of this page holds nothing from your file, so download what you want to keep."
+        else (
+            "The address of this page holds nothing from your file, so download what you want to"
+            " keep."
+        )
     )
     with st.expander("Read the script", expanded=True):
         st.code(export.script(), height=460)

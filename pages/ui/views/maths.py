@@ -1,6 +1,7 @@
 """The lesson, one step of each method with this data's numbers, and the code that did it."""
 
 import inspect
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -12,7 +13,7 @@ from core.normal_equation import normal_equation, solve_for_penalties
 from core.pictures import worked
 from core.wording import count, number, quote, subscript
 
-from ..bench import Bench
+from ..bench import Bench, View
 from ..lessons import lesson
 from ..widgets import notice, showing, table
 
@@ -99,7 +100,8 @@ def descent_step(bench: Bench) -> None:
             + f" + {_factor(w.shrinkage[j])}" * penalised
         )
         slopes.append(
-            rf"\tfrac{{\partial J}}{{\partial {symbols[j]}}} &= {formula} = {sums} = {tex(w.gradient[j])}"
+            rf"\tfrac{{\partial J}}{{\partial {symbols[j]}}} &= {formula} = {sums} ="
+            rf" {tex(w.gradient[j])}"
         )
     _aligned(slopes)
 
@@ -152,8 +154,9 @@ def exact_step(bench: Bench) -> None:
         notice(f"One solve gives the lowest cost, {number(bench.exact.cost, 6)}, with no α at all.")
     else:
         notice(
-            f"This one step takes the cost from 0.6931 to {number(problem.cost.evaluate(change)[0])}. "
-            f"Newton's method repeats it with fresh weights, and ends at {number(bench.exact.cost)}."
+            "This one step takes the cost from 0.6931 to"
+            f" {number(problem.cost.evaluate(change)[0])}. Newton's method repeats it with fresh"
+            f" weights, and ends at {number(bench.exact.cost)}."
         )
     _legend(bench)
 
@@ -161,7 +164,7 @@ def exact_step(bench: Bench) -> None:
 def code(bench: Bench) -> None:
     st.markdown("These are the functions that made the numbers on this page, from their source.")
     exact = (normal_equation, solve_for_penalties) if bench.problem.is_linear else (newton,)
-    parts = {
+    parts: dict[str, tuple[Any, ...]] = {
         "Gradient descent": (gradient_descent,),
         "The cost and its gradient": (Cost.evaluate, Cost._sums),
         "The loss of one row": (type(bench.problem.cost.loss),),
@@ -174,7 +177,7 @@ def code(bench: Bench) -> None:
             st.code("\n".join(map(inspect.getsource, objects)))
 
 
-VIEWS = {
+VIEWS: dict[str, View] = {
     "Lesson": show_lesson,
     "One descent step": descent_step,
     "The exact step": exact_step,

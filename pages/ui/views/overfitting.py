@@ -115,11 +115,14 @@ def three_fits(bench: Bench) -> None:
             )
     last = order[2]
     notice(
-        f"The most flexible fit has the lowest training error, but on unseen rows it scores "
-        f"{number(unseen[last], 3)} against {number(unseen[errors.best], 3)}: it has learned the noise."
+        "The most flexible fit has the lowest training error, but on unseen rows it scores"
+        f" {number(unseen[last], 3)} against {number(unseen[errors.best], 3)}: it has learned the"
+        " noise."
         if unseen[last] >= 1.05 * unseen[errors.best]
-        else "Even the most flexible fit here does well on unseen rows: there are enough rows, or "
-        "enough penalty, to hold it steady. Overfitting needs a higher degree or fewer rows."
+        else (
+            "Even the most flexible fit here does well on unseen rows: there are enough rows, or "
+            "enough penalty, to hold it steady. Overfitting needs a higher degree or fewer rows."
+        )
     )
     _caption(bench, held)
 
@@ -157,9 +160,10 @@ def best_penalty(bench: Bench) -> None:
     )
     largest = np.abs(weights).max(axis=1, initial=0)
     story = (
-        f"λ = {number(best)} does best on unseen rows, with {bench.error_name} "
-        f"{number(errors.validation[errors.best])}. As λ grows, the largest weight shrinks from "
-        f"{number(largest[0], 3)} to {number(largest[-1], 3)}, until little but the intercept is left."
+        f"λ = {number(best)} does best on unseen rows, with {bench.error_name}"
+        f" {number(errors.validation[errors.best])}. As λ grows, the largest weight shrinks from"
+        f" {number(largest[0], 3)} to {number(largest[-1], 3)}, until little but the intercept is"
+        " left."
     )
     x_axis = base.log_axis("λ")
     left, right = st.columns(2)
@@ -205,7 +209,10 @@ def more_rows(bench: Bench) -> None:
     story += (
         "The gap is variance, so more rows would help."
         if unseen > 1.2 * training and unseen > 1e-9 * np.ptp(bench.scene.y)
-        else "The curves have about met, so more rows would help little. What is left is bias or noise."
+        else (
+            "The curves have about met, so more rows would help little. What is left is bias or"
+            " noise."
+        )
     )
     x_axis = base.with_ticks(
         base.axis("training rows (log scale)", type="log", nice=False),
@@ -227,9 +234,10 @@ def variance(bench: Bench) -> None:
     curves = bench.by_problem.keep("refits", lambda: refits(bench.study, cases))
     spread = np.nan_to_num(np.subtract(*np.percentile(curves, [90, 10], axis=0)))
     story = (
-        f"The refits typically differ by {number(np.median(spread), 3)}, and by "
-        f"{number(spread.max(), 3)} where {quote(scene.axes[0].title)} is {number(x[spread.argmax()], 3)}. "
-        "That spread is the variance. Raise the degree to widen it, or λ to narrow it."
+        f"The refits typically differ by {number(np.median(spread), 3)}, and by"
+        f" {number(spread.max(), 3)} where {quote(scene.axes[0].title)} is"
+        f" {number(x[spread.argmax()], 3)}. That spread is the variance. Raise the degree to widen"
+        " it, or λ to narrow it."
     )
     bundle = {"x": np.tile(x, len(curves)), "y": scene.drawable(curves).ravel()}
     bundle |= {"line": np.repeat(np.arange(len(curves)), len(x)), "order": bundle["x"]}

@@ -1,5 +1,7 @@
 """Using the model: on one typed case, or on many new rows."""
 
+from datetime import datetime
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,11 @@ from ..uploads import uploader
 from ..widgets import notice, percent, remembered, showing, table
 
 MOST_INPUTS, MOST_BARS, PREVIEW_ROWS = 60, 15, 200
+ANY_DATE: dict[str, Any] = {
+    "min_value": datetime(100, 1, 1),
+    "max_value": datetime(9999, 1, 1),
+    "format": "YYYY-MM-DD",
+}
 
 
 def current_case(bench: Bench) -> dict[str, Any]:
@@ -37,20 +44,23 @@ def _typed(bench: Bench) -> dict[str, Any]:
     return st.session_state.setdefault("cases", {}).setdefault(bench.source.identity, {})
 
 
+def _keep(typed: dict[str, Any], name: str, kind: type, new: object) -> None:
+    typed[name] = None if new is None else kind(new)
+
+
 def _case_inputs(bench: Bench, case: dict[str, Any]) -> None:
     typed, shown = _typed(bench), list(case.items())[:MOST_INPUTS]
     columns = [column for _ in range(0, len(shown), 4) for column in st.columns(4)]
     for column, (name, value) in zip(columns, shown, strict=False):
         key, label = f"case.{bench.source.identity}.{type(value).__name__}.{name}", quote(name)
-
-        def keep(new: Any, name: str = name, kind: type = type(value)) -> None:
-            typed[name] = None if new is None else kind(new)
-
+        keep = partial(_keep, typed, name, type(value))
         if isinstance(value, pd.Timestamp):
-            picker = column.date_input if value == value.normalize() else column.datetime_input
-            shown_value = value.date() if value == value.normalize() else value.to_pydatetime()
-            ends = {"min_value": "1000-01-01", "max_value": "2999-12-31"}
-            picker(label, format="YYYY-MM-DD", **ends, **showing(key, shown_value, keep))
+            if bench.source.survey.has_times(name):
+                column.datetime_input(
+                    label, **ANY_DATE, **showing(key, value.to_pydatetime(), keep)
+                )
+            else:
+                column.date_input(label, **ANY_DATE, **showing(key, value.date(), keep))
         elif isinstance(value, str):
             options = list(dict.fromkeys([*bench.source.survey.categories(name), value]))
             column.selectbox(label, options, accept_new_options=True, **showing(key, value, keep))
@@ -78,11 +88,13 @@ def one_case(bench: Bench) -> None:
             column.markdown(f"That is {percent(answer[key])}, so the class is {quote(label)}.")
         elif key == "exact" and "low" in answer:
             column.markdown(
-                f"95% of such cases should fall from {number(answer['low'])} to {number(answer['high'])}."
+                f"95% of such cases should fall from {number(answer['low'])} to"
+                f" {number(answer['high'])}."
             )
     if answer["note"]:
         st.warning(
-            f"Treat this with care: {quote(answer['note'], 300)}. The model has seen nothing like it."
+            f"Treat this with care: {quote(answer['note'], 300)}. The model has seen nothing"
+            " like it."
         )
     _itemised(bench, case)
 
@@ -95,8 +107,9 @@ def _itemised(bench: Bench, case: dict[str, Any]) -> None:
     largest = parts.iloc[np.sort(np.argsort(-parts.abs().to_numpy())[:MOST_BARS])]
     top = int(parts.abs().argmax())
     story = (
-        f"An average case has {quote(unit)} = {number(exact.iloc[0])}. This one differs most through "
-        f"{quote(parts.index[top])}, which {'adds' if parts.iloc[top] >= 0 else 'takes off'} {number(abs(parts.iloc[top]))}."
+        f"An average case has {quote(unit)} = {number(exact.iloc[0])}. This one differs most"
+        f" through {quote(parts.index[top])}, which"
+        f" {'adds' if parts.iloc[top] >= 0 else 'takes off'} {number(abs(parts.iloc[top]))}."
     )
     layers = [base.layer("parts", "bar", color=base.EXACT), base.rule("zero", "x", color=base.GREY)]
     spec = base.chart(
@@ -158,5 +171,6 @@ def many_rows(bench: Bench) -> None:
     st.dataframe(preview, hide_index=True, placeholder="", alt="The rows with their predictions")
     more = f" The first {PREVIEW_ROWS} are shown." * (len(rows) > PREVIEW_ROWS)
     st.caption(
-        f"Every row comes back in order. The last column says why one has no prediction, or deserves doubt.{more}"
+        "Every row comes back in order. The last column says why one has no prediction, or"
+        f" deserves doubt.{more}"
     )

@@ -1,5 +1,7 @@
 """What scaling does to the shape of the cost, and so to the pace of descent."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.pictures.landscape import Landscape
@@ -47,7 +49,7 @@ def before_and_after(bench: Bench) -> None:
         with column:
             st.markdown(f"**{SCALINGS[key].capitalize()}**")
             made = bench.by_problem.get(
-                f"map.{key}", (pair, names), lambda k=key: _map(trials[k], pair, names)
+                f"map.{key}", (pair, names), partial(_map, trials[key], pair, names)
             )
             draw(*made, f"Contours and the path of descent, with {SCALINGS[key]}.")
 

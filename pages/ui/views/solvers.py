@@ -59,16 +59,17 @@ def _variants(source: Source) -> None:
     choices = Choices(LINEAR, source)
     bench = Bench(choices, choices.settings())
     landscape, stage = bench.landscape(), st.container()
-    sliders = [
+    sliders: list[tuple[str, list[float], float]] = [
         ("α, as a share of the limit", [0.003, *log_stops(-2, 0), 0.6, 0.9], 0.1),
         ("Passes over the rows", [1, 3, 10, 30, 100], 10),
         ("Rows in a mini-batch", [2, 4, 8, 16, 32, 64], 8),
         ("Momentum", [0.3, 0.5, 0.8, 0.9, 0.95], 0.8),
     ]
-    share, epochs, size, momentum = (
+    chosen: list[Any] = [
         column.select_slider(label, **remembered(label, stops, default))
         for column, (label, stops, default) in zip(st.columns(4), sliders, strict=True)
-    )
+    ]
+    share, epochs, size, momentum = chosen
     alpha = share * bench.problem.curvature.limit
     found = experiments.variants(bench.problem, alpha, epochs, size, momentum)
     looks = base.series(list(found.paths), [base.DESCENT, *base.CLASS_COLOURS, base.WRONG])
@@ -146,9 +147,9 @@ def _speed() -> None:
     base.draw(spec, data, f"The time that each method takes, as the {growing} grow.")
     notice(found.finding)
     st.caption(
-        "Dots are measured here, on synthetic data; faint lines are extrapolated from each method's "
-        "order of growth. Descent runs until it matches the exact answer to 6 digits. Descent on "
-        "XᵀX, which this app uses, and the normal equation both pay for forming XᵀX."
+        "Dots are measured here, on synthetic data; faint lines are extrapolated from each method's"
+        " order of growth. Descent runs until it matches the exact answer to 6 digits. Descent on"
+        " XᵀX, which this app uses, and the normal equation both pay for forming XᵀX."
     )
     table(["The textbook's table", "Gradient descent", "Normal equation"], TEXTBOOK, words=True)
 

@@ -43,8 +43,14 @@ def show(bench: Bench) -> None:
         choices = bench.choices
         with st.container(horizontal=True):
             for i, fix in enumerate(fixes):
-                kind = "primary" if i == 0 and verdict.fixes else "secondary"
-                st.button(fix.label, f"fix.{i}", on_click=_apply, args=(choices, fix), type=kind)
+                best = i == 0 and bool(verdict.fixes)
+                st.button(
+                    fix.label,
+                    f"fix.{i}",
+                    on_click=_apply,
+                    args=(choices, fix),
+                    type="primary" if best else "secondary",
+                )
 
 
 def _apply(choices: Choices, fix: Fix) -> None:

@@ -1,0 +1,183 @@
+"""The real app, in a real browser."""
+
+import os
+import re
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tools.browser import chromium, click, find_chromium, serve, settle, upload, visit
+
+pytestmark = pytest.mark.skipif(
+    not find_chromium() and not os.environ.get("CI"),
+    reason="Chromium is not installed. Install it, or set CHROMIUM to its path.",
+)
+CHART = "[data-testid=stVegaLiteChart]"
+
+
+@pytest.fixture(scope="module")
+def url():
+    with serve() as server:
+        yield server.url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """It fails the test if the page throws an error, or asks another machine for anything."""
+    page, faults = browser.new_page(viewport={"width": 1400, "height": 1000}), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), refuse)
+    yield page
+    page.close()
+    assert not faults
+
+
+def main_text(page):
+    return page.get_by_test_id("stMain").inner_text()
+
+
+def type_into(page, label, text):
+    field = page.get_by_label(label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+    settle(page)
+
+
+def test_a_deep_link_works_on_a_cold_server(page):
+    with serve() as cold:
+        visit(page, f"{cold.url}/polynomial?data=co2&degree=1")
+    assert "CO₂ at Mauna Loa" in main_text(page)
+    assert "x²" not in main_text(page)
+    assert page.get_by_role("link", name="Solvers").count() == 1
+
+
+def test_a_headerless_upload_is_fitted_and_survives_page_switches(page, url):
+    visit(page, f"{url}/linear")
+    upload(page, "points.txt", b"1.5,8\n2.5,11\n4,15.5\n7,24.5\n")
+    assert main_text(page).count("f(x) = 3.5 + 3·x") == 2
+    type_into(page, "Iterations, typed", "2")
+    click(page, "link", "Logistic")
+    assert "does not suit logistic regression" in main_text(page)
+    click(page, "link", "Linear")
+    assert "After 2 steps" in main_text(page)
+    assert page.url == f"{url}/linear"
+
+
+def test_the_replay_plays_pauses_steps_and_scrubs_with_no_rerun(page, url):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    visit(page, f"{url}/linear?tab=Watch")
+    before, chart, scrub = len(sent), page.locator(CHART), page.locator("input[name=frame]")
+
+    page.locator("input[name=forward]").click()
+    expect(chart).to_contain_text("step 1: J = 1,230.6")
+    page.locator("input[name=back]").click()
+    expect(chart).to_contain_text("step 0:")
+    page.locator("input[name=play]").click()
+    expect(scrub).to_have_value(re.compile(r"^([3-9]|\d\d)$"))
+    page.locator("input[name=play]").click()
+    paused = scrub.input_value()
+    page.wait_for_timeout(600)
+    assert scrub.input_value() == paused != "50"
+    scrub.fill("50")
+    expect(chart).to_contain_text("J = 277.91")
+    assert len(sent) == before
+
+
+def test_fitting_by_hand_and_clicking_the_contours(page, url):
+    visit(page, f"{url}/linear?tab=Explore")
+    page.locator("input[name=w]").fill("200")
+    page.locator("input[name=b]").fill("93")
+    size, price = pd.read_csv("datasets/flats.csv").to_numpy().T
+    expect(page.locator(CHART)).to_contain_text(
+        f"J = {np.mean((200 * size + 93 - price) ** 2) / 2:.5g}"
+    )
+
+    page.locator(f"{CHART} .mark-rect path").last.click(force=True)
+    expect(page).to_have_url(re.compile("start="))
+    settle(page)
+    w, b = map(float, re.search(r"From w = ([\d.]+) and b = ([\d.]+)", main_text(page)).groups())
+    assert w > 400 and b > 300  # The top right corner.
+    click(page, "button", "Start from zeros again")
+    assert "From w = 0 and b = 0" in main_text(page)
+
+
+def test_from_a_messy_file_to_a_prediction_and_a_script(page, url, houses, tmp_path):
+    houses.insert(
+        0, "sold on", pd.date_range("2023-01-13", periods=80, freq="5D").strftime("%d/%m/%Y")
+    )
+    houses.loc[[3, 9], "age"] = np.nan
+    visit(page, f"{url}/multivariate")
+    upload(
+        page,
+        "houses.csv",
+        b"My houses\n"
+        + houses.drop(columns="sold").to_csv(index=False, sep=";", decimal=",").encode(),
+    )
+    assert "Left out 2 rows" in main_text(page)
+
+    click(page, "tab", "Predict")
+    page.get_by_role("spinbutton", name="size").fill("133")
+    page.keyboard.press("Enter")
+    settle(page)
+    shown = float(page.get_by_test_id("stMetricValue").last.inner_text())
+    click(page, "tab", "Export")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Script, notebook and data").click()
+    zipfile.ZipFile(download.value.path()).extractall(tmp_path)
+    assert "133" in (tmp_path / "regression.py").read_text("utf-8")
+    printed = subprocess.check_output([sys.executable, "regression.py"], cwd=tmp_path, text=True)
+    assert shown in [float(f"{float(n):.6g}") for n in re.findall(r"\d+\.\d+", printed)]
+
+
+def test_an_edit_refits_the_pages(page, url):
+    visit(page, f"{url}/data")
+    click(page, "tab", "Paste or edit")
+    click(page, "button", "Start a small x, y table")
+    grid = page.get_by_test_id("stDataFrame").bounding_box()
+    for row, value in ((3, "900"), (2, "600")):
+        page.mouse.dblclick(grid["x"] + grid["width"] - 60, grid["y"] + 35 * row + 17, delay=50)
+        page.locator(".gdg-input").fill(value)
+        page.keyboard.press("Enter")
+        settle(page)
+    click(page, "link", "Linear")
+    assert re.search(r"x = x\s+w\s+300\b|\bx\s+w\s+300\b", main_text(page))
+
+
+def test_awkward_names_stay_text(page, url, random):
+    names = ["![a](http://127.0.0.1:1/x.png)", 'a.b [c]: "d" e\\f\'', "$x$ *y* `z` <b>:smile:"]
+    frame = pd.DataFrame(random.normal(size=(30, 3)), columns=names)
+    visit(page, f"{url}/multivariate")
+    upload(page, "__odd__.csv", frame.to_csv(index=False).encode())
+    assert all(name in main_text(page) for name in names)
+    for tab in ("Watch", "Explore", "Predict"):
+        click(page, "tab", tab)
+        assert names[1][:12] in page.locator(CHART).first.text_content()
+        assert page.locator(f"{CHART} .role-mark path").count()
+        assert not page.get_by_test_id("stMain").locator("img, .katex, b").count()
+
+
+@pytest.mark.parametrize(
+    "path", ["", "data", "linear?tab=Watch", "linear?tab=Explore", "logistic", "solvers"]
+)
+def test_no_chart_is_clipped_on_a_phone(page, url, path):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, f"{url}/{path}")
+    boxes = [marks.bounding_box() for marks in page.locator(f"{CHART} .marks").all()]
+    assert boxes and all(box["x"] + box["width"] <= 390 and box["height"] > 100 for box in boxes)

@@ -1,0 +1,53 @@
+"""Install the app from a wheel and from git, and use each copy outside the checkout.
+
+Run `python -m tools.try_installs [PYTHON]`. It installs what is committed.
+"""
+
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from .browser import ROOT, chromium, serve, upload, visit
+
+NOTEBOOK_USE = "from regression_lab import core; print(core.fit([1, 2], [300, 500]))"
+PRIMARY_COLOUR = "rgb(15, 118, 110)"
+
+
+def try_install(python: str, requirement: str, folder: Path) -> None:
+    folder.mkdir()
+    subprocess.run([python, "-m", "venv", folder / "env"], check=True)
+    programs = folder / "env" / "bin"
+    subprocess.run([programs / "pip", "install", "-qq", requirement], check=True)
+    summary = subprocess.check_output([programs / "python", "-c", NOTEBOOK_USE], cwd=folder)
+    assert b"by the normal equation" in summary, summary
+
+    with serve([str(programs / "regression-lab")], folder) as server, chromium() as browser:
+        page = browser.new_page()
+        for path in ("logistic", "polynomial", "multivariate", "linear"):
+            visit(page, f"{server.url}/{path}")
+            page.get_by_text("They agree").wait_for()
+        upload(page, "mine.csv", b"size,price\n1,300\n2,500\n4,900\n")
+        page.get_by_text("f(x) = 100 + 200·x").nth(1).wait_for()
+        visit(page, server.url)
+        button = page.get_by_role("button", name="Start with")
+        assert button.evaluate("e => getComputedStyle(e).backgroundColor") == PRIMARY_COLOUR
+    print(f"Installed and used {requirement}")
+
+
+def main(python: str = sys.executable) -> None:
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        subprocess.run(
+            [python, "-m", "pip", "wheel", "-qq", "--no-deps", "-w", folder, ROOT], check=True
+        )
+        (wheel,) = folder.glob("*.whl")
+        top_level = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+        assert {name for name in top_level if "dist-info" not in name} == {"regression_lab"}
+        try_install(python, str(wheel), folder / "wheel")
+        try_install(python, f"git+{ROOT.as_uri()}", folder / "git")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
