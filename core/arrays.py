@@ -50,7 +50,7 @@ def in_blocks(
 
 def dot(a: Vector, b: Vector) -> float:
     """a·b. BLAS would wake its threads for a long one, which stalls when the cores are busy."""
-    return a.dot(b) if len(a) <= 10_000 else np.einsum("i,i", a, b)  # type: ignore[return-value]
+    return a.dot(b) if len(a) <= 10_000 else np.einsum("i,i", a, b)
 
 
 def triangular_factor(rows: Matrix) -> Matrix:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Matrix, Rows, Vector, in_blocks
+from .arrays import WIDEST_THREADED, Matrix, Rows, Vector, in_blocks
 from .lazy import lazy
 from .losses import Loss
 
@@ -31,7 +31,7 @@ class Cost:
 
     def evaluate(self, theta: Vector) -> tuple[float, Vector]:
         """J(θ), and its gradient (1/m) Xᵀ(f − y) + (λ/m) w."""
-        if len(self.y) <= FEW_ROWS:
+        if len(self.y) <= FEW_ROWS or len(theta) > WIDEST_THREADED:
             total, slope = self._sums(self.X, self.y, theta)
         else:
             parts = in_blocks(lambda b: self._sums(self.X[b], self.y[b], theta), self.X.shape)
@@ -50,16 +50,21 @@ class Cost:
         losses = self.loss.each(thetas @ self.X.T, self.y)
         return losses.sum(axis=1) / self.m + thetas**2 @ self.penalty / 2
 
-    def weighted_rows(self, theta: Vector, block: slice = slice(None)) -> Matrix:
+    def weighted_rows(
+        self, theta: Vector, block: slice = slice(None), dtype: type = np.float64
+    ) -> Matrix:
         """√(W/m) X, where W holds each row's curvature."""
         X = self.X[block]
-        return X * np.sqrt(self.loss.curvature(X @ theta) / self.m)[:, None]
+        weights = np.sqrt(self.loss.curvature(X @ theta) / self.m)
+        rows: Matrix = X.astype(dtype)
+        rows *= weights.astype(dtype)[:, None]
+        return rows
 
-    def hessian(self, theta: Vector) -> Matrix:
+    def hessian(self, theta: Vector, dtype: type = np.float64) -> Matrix:
         """The curvature of J: (1/m) XᵀWX + (λ/m) D."""
 
         def square(block: slice) -> Matrix:
-            rows = self.weighted_rows(theta, block)
+            rows = self.weighted_rows(theta, block, dtype)
             return rows.T @ rows
 
         return sum(in_blocks(square, self.X.shape), np.diag(self.penalty))
@@ -71,4 +76,4 @@ class Cost:
     def on_rows(self, rows: Rows | slice) -> "Cost":
         """The same cost, estimated from some of the rows."""
         y = self.y[rows]
-        return replace(self, X=np.asfortranarray(self.X[rows]), y=y, m=len(y))
+        return replace(self, X=self.X[rows].copy(order="K"), y=y, m=len(y))

@@ -3,6 +3,8 @@
 from .errors import DataError
 
 MAX_DEGREE = 20
+# The highest that the app's slider and its exercises go to.
+HIGHEST_DEGREE = 12
 MAX_TERMS = 2_500
 MAX_DESIGN_CELLS = 30_000_000
 MAX_ITERATIONS = 10_000_000

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import EPSILON, Vector, triangular_factor
+from .arrays import EPSILON, Matrix, Vector, triangular_factor
 from .cost import Cost
 from .separation import is_separable, separates
 
 MOST_STEPS = 100
 MANY_ROWS = 4_000
-WORST_CONDITION = 1e10
 
 Solve = Callable[[Vector], Vector]
 
@@ -68,16 +68,17 @@ def newton(cost: Cost, rank: int | None = None, precision: float = 1e-24) -> New
 
 def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
     """A function that turns a gradient into the Newton step H⁻¹∇J."""
-    if rank is None:
-        with np.errstate(all="ignore"):
-            H = cost.hessian(theta)
+    # H only steers; the gradient decides where the steps end. So on many rows, where half
+    # the precision is twice as quick, that is tried first.
+    precisions: list[tuple[type, float]] = [(np.float32, 1e3)] if cost.m >= MANY_ROWS else []
+    precisions.append((np.float64, 1e10))
+    for dtype, worst_condition in precisions if rank is None else []:
+        with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+            H = cost.hessian(theta, dtype)
             size = np.sqrt(H.diagonal())
-            H = H / size / size[:, None]
-        try:
-            if np.linalg.cholesky(H).diagonal().min() ** -2 < WORST_CONDITION:
-                return lambda gradient: np.linalg.solve(H, gradient / size) / size
-        except np.linalg.LinAlgError:
-            pass
+            root = np.linalg.inv(np.linalg.cholesky(H / size / size[:, None]))
+            if np.abs(root).max() ** 2 < worst_condition:
+                return _multiplier(root / size)
 
     # H is nearly singular, so work from the weighted rows, which hold twice its digits.
     rows = np.vstack([cost.weighted_rows(theta), cost.penalty_rows()])
@@ -85,7 +86,11 @@ def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
     size[size == 0] = 1
     _, singular, Vt = np.linalg.svd(triangular_factor(rows / size), full_matrices=False)
     kept = np.flatnonzero(singular[:rank] > 1e-14 * singular[0])
-    root = Vt[kept] / singular[kept, None] / size
+    return _multiplier(Vt[kept] / singular[kept, None] / size)
+
+
+def _multiplier(root: Matrix) -> Solve:
+    """Multiplication by H⁻¹ = rootᵀ root."""
     return lambda gradient: root.T @ (root @ gradient)
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from ..arrays import Vector
 from ..design import Design
 from ..errors import DataError
+from ..limits import HIGHEST_DEGREE
 from ..problem import Problem
 
 Option = TypeVar("Option")
 
-HIGHEST_DEGREE = 12
 MOST_TERMS = 100
 MOST_ROWS = 2_000
 FEWEST_ROWS_TO_VALIDATE = 8

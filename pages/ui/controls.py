@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 
 from core.features import Choice
+from core.limits import HIGHEST_DEGREE
 from core.scaling import SCALINGS
 
 from . import notation
-from .settings import HIGHEST_DEGREE, Choices, Settings
+from .settings import Choices, Settings
 from .widgets import dial, showing
 
 

@@ -8,14 +8,13 @@ import streamlit as st
 
 from core import DataError, Engineered
 from core.features import Choice
+from core.limits import HIGHEST_DEGREE
 from core.scaling import SCALINGS
 from core.verdict import LONGEST_OFFERED_RUN
 from core.wording import quote
 
 from .sources import Source
 from .topics import Topic
-
-HIGHEST_DEGREE = 12
 
 
 @dataclass(frozen=True)

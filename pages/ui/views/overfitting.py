@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
 import core
+from core.limits import HIGHEST_DEGREE
 from core.pictures.contours import stack
 from core.validation import Errors, affordable_degrees, learning_curve, refits, sweep
 from core.wording import number, quote
@@ -15,7 +17,6 @@ from ..bench import Bench
 from ..charts import base
 from ..charts.fit import Picture
 from ..controls import L2S
-from ..settings import HIGHEST_DEGREE
 from ..widgets import notice, progress, remembered
 
 CURVES = ["training rows", "unseen rows"]
@@ -85,6 +86,10 @@ def _caption(bench: Bench, held: str) -> None:
     st.caption(f"Exact fits {held}. Unseen rows means 5-fold cross-validation.{bench.study_note}")
 
 
+def _refit(problem: core.Problem, degree: float, l2: float) -> core.Model:
+    return replace(problem, design=core.Design(problem.examples, int(degree)), l2=l2).exact
+
+
 def three_fits(bench: Bench) -> None:
     s = bench.settings
     by = st.radio("Vary", horizontal=True, **remembered("vary", ["the degree", "the penalty λ"]))
@@ -103,11 +108,10 @@ def three_fits(bench: Bench) -> None:
         # An extreme that does about as well as the best has not earned its bad name.
         if role != "Good fit" and unseen[i] < 1.05 * unseen[errors.best]:
             role = "Simplest" if role == "Underfit" else "Most flexible"
-        varied = {"degree": s.degree, "l2": s.l2} | {option: stops[i]}
-        design = core.Design(bench.study.examples, int(varied["degree"]))
         with column:
             st.markdown(f"**{role}:** {name} {number(stops[i])}")
-            model = replace(bench.study, design=design, l2=varied["l2"]).exact
+            varied = {"degree": s.degree, "l2": s.l2} | {option: stops[i]}
+            model = bench.by_problem.keep(f"{varied}", partial(_refit, bench.study, **varied))
             picture.draw(model, base.EXACT, 270, strokeDash=base.DASHED)
             st.caption(
                 f"{bench.error_name}: {number(errors.training[i], 3)} on training rows, "
