@@ -16,6 +16,8 @@ from .pages import big_csv, redraw, wide_page
 from .timing import heading, milliseconds, row
 
 VISITORS = 20
+PAGES = ["Data", *(topic.name for topic in TOPICS.values()), "Solvers"]
+HALVES = ("1 to 250", "251 to 500")
 
 
 def megabytes(server: Server) -> float:
@@ -54,7 +56,7 @@ def memory(browser: Browser) -> None:
     with serve((*STREAMLIT, "streamlit_app.py", "--server.disconnectedSessionTTL=2")) as server:
         with measured(server, "First page"):
             page = wide_page(browser, f"{server.url}/multivariate")
-        for half in ("1 to 250", "251 to 500"):
+        for half in HALVES:
             with measured(server, f"Control changes {half}"):
                 for text in islice(cycle(range(11, 90)), 250):
                     page.get_by_label("Iterations, typed").fill(str(text))
@@ -69,7 +71,7 @@ def memory(browser: Browser) -> None:
         content = big_csv()
         with measured(server, f"Upload of 1,000,000 × 11 ({len(content) / 1e6:.0f} MB)"):
             upload(page, "big.csv", content)
-        for name in ["Data", *(topic.name for topic in TOPICS.values()), "Solvers"]:
+        for name in PAGES:
             with measured(server, f"Then every view of {name}"):
                 tour(page, name)
         with measured(server, "The visitor leaves"):

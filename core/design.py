@@ -33,7 +33,7 @@ class Design:
     degree: int = 1
     intercept: bool = True
     centred: bool = True
-    _last_rows: dict[str, Matrix] = field(default_factory=dict, init=False, repr=False)
+    _last_rows: dict[bytes, Matrix] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.degree, int | np.integer) and 1 <= self.degree <= MAX_DEGREE):
@@ -135,7 +135,7 @@ class Design:
         kind = self.examples.target.kind
         if kind == "linear":
             return Cost(*self.summary.rows(basis), LOSSES[kind], self.penalty(l2), m=1)
-        key = (basis.shift.tobytes() + basis.scale.tobytes()).hex()
+        key = basis.shift.tobytes() + basis.scale.tobytes()
         X = self._last_rows.get(key)
         if X is None:
             self._last_rows.clear()

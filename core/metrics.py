@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Vector, root_mean_square
-from .losses import LOSSES, sigmoid
+from .arrays import Vector, in_blocks, root_mean_square, sample_rows
+from .losses import LOSSES
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Confusion:
     true_negatives: int
 
     @classmethod
-    def of(cls, probability: Vector, y: Vector, threshold: float = 0.5) -> "Confusion":
-        said, truly = probability >= threshold, y == 1
+    def of(cls, outputs: Vector, y: Vector, threshold: float = 0.5) -> "Confusion":
+        said, truly = outputs >= threshold, y == 1
         hits, yeses, positives = (int(np.count_nonzero(m)) for m in (said & truly, said, truly))
         return cls(hits, yeses - hits, positives - hits, len(y) - yeses - positives + hits)
 
@@ -52,20 +52,24 @@ def _share(part: int, rest: int) -> float:
     return part / (part + rest) if part + rest else np.nan
 
 
-def roc_curve(z: Vector, y: Vector) -> tuple[Vector, Vector]:
-    """The false alarm rate and the recall, as the threshold falls through every score."""
-    order = np.argsort(-z)
-    last_of_tie = np.append(np.flatnonzero(np.diff(z[order])), len(z) - 1)
-    hits = np.append(0, np.cumsum(y[order])[last_of_tie])
-    false_alarms = np.append(0, last_of_tie + 1) - hits
-    with np.errstate(invalid="ignore"):
-        return false_alarms / false_alarms[-1], hits / hits[-1]
+def roc_curve(z: Vector, y: Vector, most: int = 600) -> tuple[Vector, Vector]:
+    """The false alarm rate and the recall, as the threshold falls through up to `most` scores."""
+    thresholds = np.unique(np.append(z[sample_rows(len(z), most)], [-np.inf, np.inf]))[::-1]
+    zeros, ones = np.sort(z[y == 0]), np.sort(z[y == 1])
+    return (
+        1 - np.searchsorted(zeros, thresholds) / len(zeros),
+        1 - np.searchsorted(ones, thresholds) / len(ones),
+    )
 
 
 def auc(z: Vector, y: Vector) -> float:
     """The area under that curve: the chance that a random 1 scores above a random 0."""
-    false_alarm_rate, recall = roc_curve(z, y)
-    return float(np.trapezoid(recall, false_alarm_rate))
+    zeros, ones = np.sort(z[y == 0]), np.sort(z[y == 1])
+    if not (len(zeros) and len(ones)):
+        return np.nan
+    beaten = np.searchsorted(zeros, ones, "left").mean()
+    beaten_or_tied = np.searchsorted(zeros, ones, "right").mean()
+    return float(beaten + beaten_or_tied) / 2 / len(zeros)
 
 
 def error_from_loss(kind: str, mean_loss: np.ndarray) -> np.ndarray:
@@ -75,7 +79,8 @@ def error_from_loss(kind: str, mean_loss: np.ndarray) -> np.ndarray:
 
 def error(kind: str, z: Vector, y: Vector) -> float:
     with np.errstate(over="ignore"):
-        return float(error_from_loss(kind, LOSSES[kind].each(z, y).mean()))
+        totals = in_blocks(lambda b: LOSSES[kind].each(z[b], y[b]).sum(), (len(y), 1))
+        return float(error_from_loss(kind, np.sum(totals) / len(y)))
 
 
 def fit_metrics(kind: str, z: Vector, y: Vector) -> dict[str, float]:
@@ -84,7 +89,7 @@ def fit_metrics(kind: str, z: Vector, y: Vector) -> dict[str, float]:
         rmse, spread = root_mean_square(errors), root_mean_square(y - y.mean())
         r_squared = 1 - (rmse / spread) * (rmse / spread) if spread else np.nan
         return {"R²": r_squared, "RMSE": rmse, "MAE": float(np.abs(errors, out=errors).mean())}
-    confusion = Confusion.of(sigmoid(z), y)
+    confusion = Confusion.of(z, y, threshold=0.0)  # g(z) ≥ 0.5 exactly where z ≥ 0.
     return {
         "Accuracy": confusion.accuracy,
         "Majority baseline": float(max(y.mean(), 1 - y.mean())),

@@ -4,14 +4,17 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from .arrays import EPSILON, Matrix, Vector, triangular_factor
 from .cost import Cost
+from .heartbeat import beat
 from .separation import is_separable, separates
 
-MOST_STEPS = 100
+# Ten steps are usual. A hard problem gets more, as far as this much arithmetic allows.
+FEWEST_STEPS, MOST_STEPS, MOST_WORK = 40, 400, 3e9
 MANY_ROWS = 4_000
 
 Solve = Callable[[Vector], Vector]
@@ -34,7 +37,9 @@ def newton(cost: Cost, rank: int | None = None, precision: float = 1e-24) -> New
     J, gradient = cost.evaluate(theta)
     can_separate = not cost.penalised
     gain = math.inf  # Twice the fall in J that a step promises.
-    for steps in range(1, MOST_STEPS + 1):
+    allowed = min(max(int(MOST_WORK / cost.m / len(theta) ** 2), FEWEST_STEPS), MOST_STEPS)
+    for steps in range(1, allowed + 1):
+        beat(steps / (steps + 5))
         # On many rows H is the dear part, so an old one serves while it makes quick progress.
         fresh = solve is None or cost.m < MANY_ROWS or gradient @ solve(gradient) > gain / 50
         if fresh or solve is None:
@@ -63,7 +68,7 @@ def newton(cost: Cost, rank: int | None = None, precision: float = 1e-24) -> New
             # One example on the wrong side would cost log 2 by itself, so there is none.
             return NewtonResult(theta, J, steps, "separated")
     separated = can_separate and is_separable(cost.X, cost.y)
-    return NewtonResult(theta, J, MOST_STEPS, "separated" if separated else "unfinished")
+    return NewtonResult(theta, J, allowed, "separated" if separated else "unfinished")
 
 
 def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
@@ -76,9 +81,9 @@ def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
         with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
             H = cost.hessian(theta, dtype)
             size = np.sqrt(H.diagonal())
-            root = np.linalg.inv(np.linalg.cholesky(H / size / size[:, None]))
-            if np.abs(root).max() ** 2 < worst_condition:
-                return _multiplier(root / size)
+            lower = np.linalg.cholesky(H / size / size[:, None])
+            if lower.diagonal().min() ** -2 < worst_condition:
+                return partial(_solve_factored, lower * size[:, None])
 
     # H is nearly singular, so work from the weighted rows, which hold twice its digits.
     rows = np.vstack([cost.weighted_rows(theta), cost.penalty_rows()])
@@ -86,12 +91,14 @@ def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
     size[size == 0] = 1
     _, singular, Vt = np.linalg.svd(triangular_factor(rows / size), full_matrices=False)
     kept = np.flatnonzero(singular[:rank] > 1e-14 * singular[0])
-    return _multiplier(Vt[kept] / singular[kept, None] / size)
-
-
-def _multiplier(root: Matrix) -> Solve:
-    """Multiplication by H⁻¹ = rootᵀ root."""
+    root = Vt[kept] / singular[kept, None] / size
     return lambda gradient: root.T @ (root @ gradient)
+
+
+def _solve_factored(lower: Matrix, gradient: Vector) -> Vector:
+    from scipy.linalg.lapack import dpotrs  # Imported here to keep start-up quick.
+
+    return dpotrs(lower.T, gradient)[0]
 
 
 def _backtrack(cost: Cost, theta: Vector, J: float, step: Vector) -> tuple[Vector, float, Vector]:

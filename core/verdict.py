@@ -1,6 +1,6 @@
 """Whether descent and the exact solution agree, why, and what to change if they do not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,6 +21,9 @@ class Fix:
     label: str
     options: dict[str, object] = field(default_factory=dict)
     drop: tuple[str, ...] = ()
+
+
+SCALE = Fix("Turn on scaling", {"scaling": "zscore", "centre": True, "alpha": None})
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def judge(problem: Problem, descent: Model) -> Verdict:
             "unfinished",
             "No exact answer to compare with",
             "The classes so nearly separate that Newton's method did not settle either.",
-            (_add_penalty(problem),),
+            (*[SCALE] * (problem.scaling == "none" and problem.l2 > 0), _add_penalty(problem)),
         )
     if problem.many_solutions:
         return _many_solutions(problem, descent, run)
@@ -83,8 +86,7 @@ def _better_scaling(problem: Problem) -> list[Fix]:
         return []
     if problem.curvature.condition < 3 * problem.design.redundancy.condition:
         return []
-    label = "Turn on scaling" if problem.scaling == "none" else "Use centred z-scores"
-    return [Fix(label, {"scaling": "zscore", "centre": True, "alpha": None})]
+    return [SCALE if problem.scaling == "none" else replace(SCALE, label="Use centred z-scores")]
 
 
 def _diverged(problem: Problem, run: Run) -> Verdict:

@@ -117,8 +117,8 @@ def test_a_mangled_link_falls_back_to_the_defaults():
 
 
 def test_one_switch_changes_the_notation_everywhere():
-    app = set_control(open_page("linear"), "segmented_control", "Notation", "theta")
-    assert "h(x) = 65.8" in text(app)
+    app = set_control(open_page("home"), "segmented_control", "Notation", "theta")
+    assert "h(x) = 65.8" in text(open_page("linear", app))
     assert r"\theta_1" in text(open_tab(open_page("polynomial", app), "polynomial", "Maths"))
 
 

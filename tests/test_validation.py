@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import core
-from core.metrics import fit_metrics
+from core.metrics import fit_metrics, roc_curve
 from core.validation import compare_features, cross_validate, folds, hold_out, learning_curve, sweep
 
 
@@ -60,6 +60,12 @@ def test_the_sweep_learns_everything_inside_each_fold(houses, kind):
                 make_pipeline(*steps, last), X, examples.y, cv=splits, method="predict_proba"
             )
             assert error == pytest.approx(metrics.log_loss(examples.y, p))
+
+
+def test_the_roc_curve_encloses_the_auc(random):
+    z, y = random.normal(size=90).round(1), np.repeat([0.0, 1.0], [60, 30])
+    false_alarm_rate, recall = roc_curve(z + y, y)
+    assert np.trapezoid(recall, false_alarm_rate) == pytest.approx(metrics.roc_auc_score(y, z + y))
 
 
 def test_folds_are_seeded_stratified_and_cover_every_row():

@@ -118,6 +118,7 @@ def move_something(app, page, random):
 def test_no_walk_breaks_a_page(page, data):
     random = np.random.default_rng([SEED, len(page), len(data)])
     app = open_page(page)
+    app.session_state["more settings"] = True
     if data != "bundled":
         upload(app, awkward(data))
         for view in every_view(app, page):

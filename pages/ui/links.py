@@ -78,7 +78,7 @@ def follow_link(topic: Topic) -> None:
     dataset = CATALOGUE.get(asked.get("data", ""))
     key = dataset.key if dataset and topic.key in dataset.pages else topic.example
     sources.choose(topic.key, key)
-    choices = Choices(topic, sources.bundled(key))
+    choices = Choices(topic, key)
     choices.reset()
     for name, read in READERS.items():
         with suppress(KeyError, ValueError):

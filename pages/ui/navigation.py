@@ -5,7 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from .allocator import share_one_heap
 from .topics import TOPICS
+
+share_one_heap()
 
 _inside_frame = ContextVar("inside_frame", default=False)
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"

@@ -13,7 +13,7 @@ from core.scaling import SCALINGS
 from core.verdict import LONGEST_OFFERED_RUN
 from core.wording import quote
 
-from .sources import Source
+from .sources import Source, find
 from .topics import Topic
 
 
@@ -57,11 +57,15 @@ class Choices:
     """One page's settings for one table."""
 
     topic: Topic
-    source: Source
+    identity: str
+
+    @property
+    def source(self) -> Source:
+        return find(self.identity)
 
     @property
     def key(self) -> str:
-        return f"{self.topic.key}.{self.source.identity}"
+        return f"{self.topic.key}.{self.identity}"
 
     @property
     def changes(self) -> dict[str, Any]:

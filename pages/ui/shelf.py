@@ -22,6 +22,9 @@ class Shelf:
             held = self._slots[slot] = key, make()
         return held[1]
 
+    def clear(self) -> None:
+        self._slots.clear()
+
     def keep(self, slot: str, make: Callable[[], Value]) -> Value:
         return self.get(slot, None, make)
 

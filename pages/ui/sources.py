@@ -8,7 +8,11 @@ import streamlit as st
 
 import core
 from core.columns import Survey
+from core.reading.limits import release_memory
 from datasets import CATALOGUE, Dataset
+
+from .locker import locker
+from .shelf import visitor_shelf
 
 OWN = "own"
 
@@ -39,7 +43,7 @@ def bundled(key: str) -> Source:
 
 
 def own() -> Source | None:
-    return st.session_state.get("own")
+    return locker().get("own")
 
 
 def adopt(
@@ -50,6 +54,7 @@ def adopt(
 ) -> bool:
     """Make this the visitor's table on every page. If it cannot be read, nothing changes."""
     options = options or core.ReadOptions()
+    visitor_shelf().clear()  # Reading needs the room.
     try:
         table = core.read_table(content, options)
         if len(table.frame) < 2:
@@ -57,12 +62,12 @@ def adopt(
     except core.DataError as error:
         report_failure(name, error)
         return False
-    state = st.session_state
     same = replacing is not None and replacing.dataset is None
     identity = replacing.identity if replacing and same else uuid.uuid4().hex
-    state["own"] = Source(name, content, options, table, Survey(table.frame), identity)
+    locker()["own"] = Source(name, content, options, table, Survey(table.frame), identity)
+    release_memory()
     if not same:
-        state["chosen"] = {}
+        st.session_state["chosen"] = {}
     return True
 
 
@@ -70,7 +75,13 @@ def report_failure(name: str, error: core.DataError) -> None:
     st.session_state["read_error"] = name, str(error)
 
 
-def reread(source: Source, options: core.ReadOptions) -> None:
+def find(identity: str) -> Source:
+    """Streamlit keeps every widget's callback for good, so those hold an identity, not a table."""
+    return bundled(identity) if identity in CATALOGUE else locker()["own"]
+
+
+def reread(identity: str, options: core.ReadOptions) -> None:
+    source = find(identity)
     adopt(source.name, source.content, options, source)
 
 

@@ -71,5 +71,5 @@ def show_assumptions(source: Source) -> None:
                 assumption.switch_label,
                 key=f"assumption.{i}",
                 on_click=sources.reread,
-                args=(source, assumption.switch),
+                args=(source.identity, assumption.switch),
             )

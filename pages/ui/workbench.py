@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core import DataError
+from core.heartbeat import listening
 from datasets import CATALOGUE
 
 from . import sources
@@ -13,7 +14,7 @@ from .settings import Choices
 from .topics import Topic
 from .uploads import pick_source, show_assumptions, show_read_error
 from .views import compare, export, maths, practise, predict, verdict, watch
-from .widgets import explained, open_tab, remembered
+from .widgets import explained, open_tab, progress, remembered
 
 FIRST_TAB = "Side by side"
 
@@ -22,7 +23,7 @@ def workbench(topic: Topic, explore: dict[str, View]) -> None:
     """Draw a regression page. `explore` holds the views that are its own."""
     follow_link(topic)
     offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
-    choices = Choices(topic, pick_source(topic.key, topic.example, offered))
+    choices = Choices(topic, pick_source(topic.key, topic.example, offered).identity)
     st.title(topic.title, anchor=False)
     with st.container():
         show_read_error()
@@ -46,7 +47,7 @@ def _set_up(choices: Choices) -> Bench | None:
         with st.sidebar:
             show_controls(choices, settings)
         try:
-            with st.spinner("Fitting"):
+            with st.spinner("Fitting"), progress("Newton's method") as report, listening(report):
                 return Bench(choices, settings)
         except DataError as error:
             st.error(str(error))

@@ -102,8 +102,7 @@ def threshold(bench: Bench) -> None:
 
     def score() -> tuple[np.ndarray, dict[str, np.ndarray]]:
         z = bench.problem.scores(bench.exact)
-        curve = np.array(roc_curve(z, y))
-        x, recall = curve[:, np.unique(np.linspace(0, curve.shape[1] - 1, 600).astype(int))]
+        x, recall = roc_curve(z, y)
         return bench.exact.output(z), {"x": x, "y": recall, "order": np.arange(len(x))}
 
     probability, roc = bench.by_problem.keep("roc", score)

@@ -41,7 +41,7 @@ def data_page() -> None:
 
 
 def _blanks(source: Source) -> None:
-    pages = [Choices(topic, source) for topic in TOPICS.values()]
+    pages = [Choices(topic, source.identity) for topic in TOPICS.values()]
 
     def set_everywhere(fill: bool) -> None:
         for choices in pages:

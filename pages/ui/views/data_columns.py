@@ -60,7 +60,7 @@ def gallery(source: Source) -> None:
 def _usual_target(source: Source) -> str | None:
     for topic in (TOPICS["multivariate"], TOPICS["logistic"]):
         try:
-            return Choices(topic, source).settings().target
+            return Choices(topic, source.identity).settings().target
         except DataError:
             continue
     return None

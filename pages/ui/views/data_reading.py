@@ -1,6 +1,7 @@
 """The receipt of what the reader did, and the controls to overrule it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -40,20 +41,27 @@ def reading(source: Source) -> None:
             _override(source, option, label, titles)
     _column_type(source)
     if source.options != ReadOptions():
-        st.button("Work it all out again", on_click=sources.reread, args=(source, ReadOptions()))
+        st.button(
+            "Work it all out again", on_click=sources.reread, args=(source.identity, ReadOptions())
+        )
+
+
+def _set_option(identity: str, option: str, value: Any) -> None:
+    source = sources.find(identity)
+    try:
+        sources.reread(identity, replace(source.options, **{option: value}))
+    except DataError as error:
+        sources.report_failure(source.name, error)
+
+
+def _set_type(identity: str, column: str, kind: Any) -> None:
+    types = dict(sources.find(identity).options.column_types) | {column: kind}
+    _set_option(identity, "column_types", tuple(types.items()))
 
 
 def _override(source: Source, option: str, label: str, titles: dict[Any, str]) -> None:
     chosen, used = getattr(source.options, option), getattr(source.table.used, option)
     found = "" if used is None or chosen is not None else f": {titles.get(used, used)}"
-
-    def change(value: Any) -> None:
-        try:
-            options = replace(source.options, **{option: value})
-        except DataError as error:
-            sources.report_failure(source.name, error)
-        else:
-            sources.reread(source, options)
 
     st.selectbox(
         label,
@@ -62,7 +70,7 @@ def _override(source: Source, option: str, label: str, titles: dict[Any, str]) -
         placeholder=f"Automatic{found}",
         format_func=lambda value: titles.get(value, str(value)),
         accept_new_options=option in ("encoding", "separator"),
-        **showing(f"read.{option}", chosen, change),
+        **showing(f"read.{option}", chosen, partial(_set_option, source.identity, option)),
     )
 
 
@@ -70,12 +78,8 @@ def _column_type(source: Source) -> None:
     profiles, (left, middle, _) = source.survey.profiles, st.columns(3)
     name = left.selectbox("Change the type of", **remembered("retype", list(profiles)))
 
-    def change(kind: Any) -> None:
-        types = dict(source.options.column_types) | {name: kind}
-        sources.reread(source, replace(source.options, column_types=tuple(types.items())))
-
     middle.selectbox(
         f"Read {quote(name, 24)} as",
         ["number", "date", "label"],
-        **showing("read.type", profiles[name].kind, change),
+        **showing("read.type", profiles[name].kind, partial(_set_type, source.identity, name)),
     )

@@ -34,7 +34,7 @@ def follow(source: Source) -> None:
     page = right.selectbox(
         "With the settings of", format_func=lambda key: TOPICS[key].title, **selector
     )
-    choices = Choices(TOPICS[page], source)
+    choices = Choices(TOPICS[page], source.identity)
     bench = Bench(choices, choices.settings())
     encoder, basis, raw = bench.examples.encoder, bench.problem.basis, frame.iloc[[row - 1]]
 

@@ -90,5 +90,5 @@ def _own_data() -> None:
         st.page_link(page_path("data"), label="See how it was read", icon=":material/table:")
     st.caption(
         "Your file goes to the computer that runs this app. It is kept in memory there, for you "
-        "alone, and is dropped a few minutes after you close this tab."
+        "alone, and is dropped about three minutes after you close this tab."
     )

@@ -30,7 +30,7 @@ def exercises(bench: Bench) -> None:
     left, right = st.columns([1, 3], gap="medium")
     key = left.radio(
         "Exercise",
-        format_func=lambda k: made[k].title,
+        format_func=practice.TITLES[page].__getitem__,
         **remembered(f"exercise.{page}", list(made)),
     )
     with right:

@@ -16,6 +16,7 @@ from core.wording import count, number, quote
 
 from ..bench import Bench
 from ..charts import base
+from ..locker import locker
 from ..uploads import uploader
 from ..widgets import notice, percent, remembered, showing, table
 
@@ -134,7 +135,7 @@ def _itemised(bench: Bench, case: dict[str, Any]) -> None:
 
 def _take_rows(name: str, content: bytes) -> None:
     try:
-        st.session_state["new rows"] = name, core.read_table(content)
+        locker()["new rows"] = name, core.read_table(content)
     except core.DataError as error:
         st.session_state["new rows error"] = f"{quote(name)} could not be used. {error}"
 
@@ -145,7 +146,7 @@ def many_rows(bench: Bench) -> None:
     if error := st.session_state.pop("new rows error", None):
         st.error(error)
     choices = {}
-    if uploaded := st.session_state.get("new rows"):
+    if uploaded := locker().get("new rows"):
         choices["The uploaded rows"] = lambda: uploaded[1].frame
     blank = frame[bench.settings.target].isna()
     if blank.any():

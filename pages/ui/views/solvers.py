@@ -56,7 +56,7 @@ def solvers_page() -> None:
 
 def _variants(source: Source) -> None:
     show_assumptions(source)
-    choices = Choices(LINEAR, source)
+    choices = Choices(LINEAR, source.identity)
     bench = Bench(choices, choices.settings())
     landscape, stage = bench.landscape(), st.container()
     sliders: list[tuple[str, list[float], float]] = [

@@ -1,0 +1,39 @@
+"""Where a visitor's files are kept, and how they are dropped once the visitor has gone.
+
+Streamlit forgets a closed session only when another one comes or goes, which on a quiet
+server could be never.
+"""
+
+import gc
+import threading
+import time
+from typing import Any
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core.reading.limits import release_memory
+
+CHECKS = 4
+
+
+def locker() -> dict[str, Any]:
+    if "locker" not in st.session_state:
+        st.session_state["locker"] = contents = dict[str, Any]()
+        if (context := get_script_run_ctx()) and runtime.exists():
+            watch = (runtime.get_instance(), context.session_id, contents)
+            threading.Thread(target=_empty_when_gone, args=watch, daemon=True).start()
+    return st.session_state["locker"]
+
+
+def _empty_when_gone(server: runtime.Runtime, session: str, contents: dict[str, Any]) -> None:
+    """Wait as long as Streamlit would for a lost connection to come back."""
+    pause, missed = max(st.get_option("server.disconnectedSessionTTL"), 1) / CHECKS, 0
+    while missed <= CHECKS:
+        time.sleep(pause)
+        missed = 0 if server.is_active_session(session) else missed + 1
+    if contents:
+        contents.clear()
+        gc.collect()
+        release_memory()
