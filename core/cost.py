@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import WIDEST_THREADED, Matrix, Rows, Vector, in_blocks
+from .arrays import BLOCK_CELLS, WIDEST_THREADED, Matrix, Rows, Vector, in_blocks
 from .lazy import lazy
 from .losses import Loss
 
@@ -47,8 +47,9 @@ class Cost:
 
     def values(self, thetas: Matrix) -> Vector:
         """J for each row of `thetas`."""
-        losses = self.loss.each(thetas @ self.X.T, self.y)
-        return losses.sum(axis=1) / self.m + thetas**2 @ self.penalty / 2
+        groups = np.array_split(thetas, 1 + len(thetas) * len(self.y) // BLOCK_CELLS * 4)
+        totals = [self.loss.each(group @ self.X.T, self.y).sum(axis=1) for group in groups]
+        return np.concatenate(totals) / self.m + (thetas * self.penalty * thetas).sum(axis=1) / 2
 
     def weighted_rows(
         self, theta: Vector, block: slice = slice(None), dtype: type = np.float64

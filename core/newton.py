@@ -83,7 +83,7 @@ def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
             size = np.sqrt(H.diagonal())
             lower = np.linalg.cholesky(H / size / size[:, None])
             if lower.diagonal().min() ** -2 < worst_condition:
-                return partial(_solve_factored, lower * size[:, None])
+                return partial(_times_square, np.linalg.inv(lower) / size)
 
     # H is nearly singular, so work from the weighted rows, which hold twice its digits.
     rows = np.vstack([cost.weighted_rows(theta), cost.penalty_rows()])
@@ -91,14 +91,12 @@ def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
     size[size == 0] = 1
     _, singular, Vt = np.linalg.svd(triangular_factor(rows / size), full_matrices=False)
     kept = np.flatnonzero(singular[:rank] > 1e-14 * singular[0])
-    root = Vt[kept] / singular[kept, None] / size
-    return lambda gradient: root.T @ (root @ gradient)
+    return partial(_times_square, Vt[kept] / singular[kept, None] / size)
 
 
-def _solve_factored(lower: Matrix, gradient: Vector) -> Vector:
-    from scipy.linalg.lapack import dpotrs  # Imported here to keep start-up quick.
-
-    return dpotrs(lower.T, gradient)[0]
+def _times_square(root: Matrix, gradient: Vector) -> Vector:
+    """H⁻¹∇J, where H⁻¹ = rootᵀ root."""
+    return root.T @ (root @ gradient)
 
 
 def _backtrack(cost: Cost, theta: Vector, J: float, step: Vector) -> tuple[Vector, float, Vector]:

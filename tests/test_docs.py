@@ -13,7 +13,9 @@ def test_the_api_examples_run():
 
 
 def test_the_example_link_opens_its_lesson():
-    page, query = re.search(r"^/(\w+)\?(\S+)$", (ROOT / "docs/using.md").read_text("utf-8"), re.M).groups()
+    page, query = re.search(
+        r"^/(\w+)\?(\S+)$", (ROOT / "docs/using.md").read_text("utf-8"), re.M
+    ).groups()
     link = dict(pair.split("=") for pair in query.split("&"))
     app = open_page(page, **link)
     assert app.query_params == link

@@ -5,10 +5,11 @@ import numpy as np
 from ..arrays import Vector
 
 
-def histogram(values: Vector, bins: int = 20) -> tuple[Vector, np.ndarray]:
+def histogram(values: Vector) -> tuple[Vector, np.ndarray]:
     """Bin edges, and the count in each bin."""
     known = values[np.isfinite(values)]
     least, width = known.min(), np.ptp(known) or 1.0
+    bins = int(np.clip(1.5 * np.sqrt(len(known)), 5, 24))
     counts, edges = np.histogram((known - least) / width, bins, (0, 1))
     return least + edges * width, counts
 

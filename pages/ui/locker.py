@@ -7,6 +7,7 @@ server could be never.
 import gc
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -25,6 +26,17 @@ def locker() -> dict[str, Any]:
             watch = (runtime.get_instance(), context.session_id, contents)
             threading.Thread(target=_empty_when_gone, args=watch, daemon=True).start()
     return st.session_state["locker"]
+
+
+def deferred(name: str, make: Callable[[], bytes]) -> Callable[[], bytes]:
+    """A download for this redraw. Streamlit would hold `make`, and all its data, for longer."""
+    contents = locker()
+    contents.setdefault("downloads", {})[name] = make
+    return lambda: contents["downloads"][name]()
+
+
+def forget_downloads() -> None:
+    locker().pop("downloads", None)
 
 
 def _empty_when_gone(server: runtime.Runtime, session: str, contents: dict[str, Any]) -> None:

@@ -4,6 +4,7 @@ import functools
 import uuid
 from dataclasses import dataclass, field
 
+import pyarrow as pa
 import streamlit as st
 
 import core
@@ -11,7 +12,7 @@ from core.columns import Survey
 from core.reading.limits import release_memory
 from datasets import CATALOGUE, Dataset
 
-from .locker import locker
+from .locker import forget_downloads, locker
 from .shelf import visitor_shelf
 
 OWN = "own"
@@ -22,13 +23,25 @@ class Source:
     """Settings belong to the `identity`, which outlives edits. Results belong to the `version`."""
 
     name: str
-    content: bytes
+    packed: bytes
     options: core.ReadOptions
     table: core.Table
     survey: Survey
     identity: str
     dataset: Dataset | None = None
     version: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+def _pack(content: bytes) -> bytes:
+    """The file is only kept in case it has to be read another way, so it is kept small."""
+    sink = pa.BufferOutputStream()
+    with pa.CompressedOutputStream(sink, "zstd") as stream:
+        stream.write(content)
+    return sink.getvalue().to_pybytes()
+
+
+def _unpack(packed: bytes) -> bytes:
+    return pa.CompressedInputStream(pa.BufferReader(packed), "zstd").read()
 
 
 @functools.cache
@@ -38,7 +51,13 @@ def bundled(key: str) -> Source:
     content = dataset.path.read_bytes()
     table = core.read_table(content)
     return Source(
-        dataset.path.name, content, core.ReadOptions(), table, Survey(table.frame), key, dataset
+        dataset.path.name,
+        _pack(content),
+        core.ReadOptions(),
+        table,
+        Survey(table.frame),
+        key,
+        dataset,
     )
 
 
@@ -55,6 +74,7 @@ def adopt(
     """Make this the visitor's table on every page. If it cannot be read, nothing changes."""
     options = options or core.ReadOptions()
     visitor_shelf().clear()  # Reading needs the room.
+    forget_downloads()
     try:
         table = core.read_table(content, options)
         if len(table.frame) < 2:
@@ -62,9 +82,10 @@ def adopt(
     except core.DataError as error:
         report_failure(name, error)
         return False
+    packed = _pack(content)
     same = replacing is not None and replacing.dataset is None
     identity = replacing.identity if replacing and same else uuid.uuid4().hex
-    locker()["own"] = Source(name, content, options, table, Survey(table.frame), identity)
+    locker()["own"] = Source(name, packed, options, table, Survey(table.frame), identity)
     release_memory()
     if not same:
         st.session_state["chosen"] = {}
@@ -82,7 +103,7 @@ def find(identity: str) -> Source:
 
 def reread(identity: str, options: core.ReadOptions) -> None:
     source = find(identity)
-    adopt(source.name, source.content, options, source)
+    adopt(source.name, _unpack(source.packed), options, source)
 
 
 def choose(page: str, key: str) -> None:

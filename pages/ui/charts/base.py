@@ -86,8 +86,8 @@ def size_axis(title: str, values: np.ndarray) -> Spec:
     """For costs and errors: a log scale where they span a wide range above zero."""
     least, greatest = np.min(values), np.max(values)
     if least > 0 and greatest / 30 > least:
-        return axis(f"{title} (log scale)", type="log", nice=False, padding=12)
-    return axis(title, padding=12, nice=False)
+        return axis(f"{title} (log scale)", type="log", nice=False, padding=18)
+    return axis(title, padding=18, nice=False)
 
 
 def layer(data: str, mark: str, encoding: Spec | None = None, **style: Any) -> Spec:
@@ -95,7 +95,7 @@ def layer(data: str, mark: str, encoding: Spec | None = None, **style: Any) -> S
     channels = {"x": field("x"), "y": field("y")} | (encoding or {})
     return {
         "data": {"name": data},
-        "mark": {"type": mark, "clip": True, "tooltip": None} | style,
+        "mark": {"type": mark, "clip": True, "tooltip": None, "aria": False} | style,
         "encoding": {name: value for name, value in channels.items() if value is not None},
     }
 

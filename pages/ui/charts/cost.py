@@ -31,7 +31,7 @@ def minimum_marks(problem: Problem, costs: np.ndarray) -> tuple[list[Spec], Colu
     if lowest < 1e-14 * costs.max():  # A perfect fit: zero has no place on a log scale.
         lowest = 0.0
     level = {"y": np.full(int(shown), lowest), "name": np.full(int(shown), "exact minimum")}
-    text = labels("minimum", color=EXACT, align="left", baseline="bottom", dx=4, dy=-3)
+    text = labels("minimum", color=EXACT, align="left", baseline="top", dx=4, dy=3)
     text["encoding"]["x"] = {"value": 0}
     marks = [rule("minimum", "y", color=EXACT, strokeDash=DASHED, strokeWidth=1.5), text]
     return marks, level, size_axis("cost J", np.append(costs, level["y"]))

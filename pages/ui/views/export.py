@@ -5,6 +5,7 @@ import streamlit as st
 from core.export import Export, coefficients_table, cost_history, safe_csv
 
 from ..bench import Bench
+from ..locker import deferred
 from .predict import current_case
 
 
@@ -29,7 +30,7 @@ def downloads(bench: Bench) -> None:
         for i, (label, (name, mime, make)) in enumerate(files.items()):
             st.download_button(
                 label,
-                make,
+                deferred(name, make),
                 name,
                 mime,
                 on_click="ignore",
@@ -44,5 +45,5 @@ def downloads(bench: Bench) -> None:
             " keep."
         )
     )
-    with st.expander("Read the script", expanded=True):
-        st.code(export.script(), height=460)
+    with st.expander("Read the script"):
+        st.code(export.script())

@@ -16,7 +16,7 @@ from core.wording import count, number, quote
 
 from ..bench import Bench
 from ..charts import base
-from ..locker import locker
+from ..locker import deferred, locker
 from ..uploads import uploader
 from ..widgets import notice, percent, remembered, showing, table
 
@@ -163,7 +163,7 @@ def many_rows(bench: Bench) -> None:
     preview = with_predictions(problem, descent, rows.head(PREVIEW_ROWS))
     st.download_button(
         f"Download {count(len(rows), 'row')} with predictions",
-        lambda: safe_csv(with_predictions(problem, descent, rows)),
+        deferred("predictions", lambda: safe_csv(with_predictions(problem, descent, rows))),
         "predictions.csv",
         "text/csv",
         on_click="ignore",

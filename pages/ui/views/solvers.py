@@ -107,7 +107,7 @@ def _columns(frame: pd.DataFrame, **fields: str) -> dict[str, Any]:
 
 
 def _speed() -> None:
-    with st.container(horizontal=True, gap="large", vertical_alignment="bottom"):
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         growing = st.radio(
             "Grow the number of", horizontal=True, **remembered("grow", ["features", "rows"])
         )

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from core.curvature import round_down
 from core.pictures import paths
 from core.pictures.contours import stack
 from core.pictures.landscape import Landscape, default_pair
@@ -65,7 +66,7 @@ def replay(bench: Bench) -> None:
 def race(bench: Bench) -> None:
     problem = bench.problem if bench.problem.is_linear else bench.study
     racers = bench.by_problem.keep("race", lambda: paths.race(problem))
-    limit = problem.curvature.limit
+    limit = round_down(problem.curvature.limit, 3)
     names = [f"α = {number(racer.alpha, 3)}" for racer in racers]
     ceiling = 30 * racers[0].costs[0]
     curves = stack(
