@@ -9,7 +9,7 @@ import pandas as pd
 from .arrays import Vector, sample_rows
 from .errors import DataError
 from .features import ColumnKind, column_kind, distinct_labels, feature_for
-from .lazy import lazy
+from .lazy import kept, lazy
 from .target import MOST_CLASSES, read_target
 from .wording import count
 
@@ -157,7 +157,8 @@ class Survey:
             raise DataError(f"This table has {lack}.")
         return suitable[-1].name
 
-    def features(self, target: str, *, one_number: bool = False) -> list[str]:
+    @kept
+    def features(self, target: str, one_number: bool = False) -> list[str]:
         """Every sensible feature, or with `one_number` the single most telling one."""
         goal = self.profiles[target]
         others = [p for p in self.profiles.values() if p is not goal]
@@ -174,10 +175,12 @@ class Survey:
             sensible = [p for p in sensible if p in ranked[:most]]
         return [p.name for p in sensible]
 
+    @kept
     def labels(self, name: str) -> tuple[str, ...]:
         """The classes that a column would give as a logistic target."""
         return read_target(self.frame[name].drop_duplicates(), "logistic")[0].labels
 
+    @kept
     def categories(self, name: str) -> tuple[str, ...]:
         return distinct_labels(self.frame[name].drop_duplicates())
 

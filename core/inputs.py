@@ -38,6 +38,9 @@ def later_reading(X: Any, features: tuple[Feature, ...]) -> Matrix:
     elif np.ndim(X) == 1 and len(wanted) > 1:
         X = [list(X)]
     X = _two_dimensional(X)
+    unnamed = wanted == _default_names(len(wanted))  # The model was fitted on an array.
+    if unnamed and isinstance(X, pd.DataFrame) and not set(wanted) & set(X.columns):
+        X = X.to_numpy()
     if isinstance(X, np.ndarray) and X.shape[1] != len(wanted):
         raise DataError(f"Each row needs {count(len(wanted), 'value')}: {names(wanted)}.")
     return _values(_named(X, wanted), features)

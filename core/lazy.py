@@ -1,14 +1,16 @@
-"""An attribute that is computed when first asked for, and then kept."""
+"""Attributes and methods that are computed when first asked for, and then kept."""
 
+import functools
 import sys
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar, cast
+
+Value = TypeVar("Value")
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 if sys.version_info >= (3, 12):
     from functools import cached_property as lazy
 else:
-    from collections.abc import Callable
-    from typing import Any, Generic, TypeVar
-
-    Value = TypeVar("Value")
 
     class lazy(Generic[Value]):
         """Python 3.11's own has one lock for all instances, so one visitor would block the rest."""
@@ -23,4 +25,17 @@ else:
             return value
 
 
-__all__ = ["lazy"]
+def kept(method: Method) -> Method:
+    """Answers stay on the instance and go with it. `functools.cache` would keep it alive."""
+
+    @functools.wraps(method)
+    def keeping(self: object, *arguments: object) -> Any:
+        answers = self.__dict__.setdefault(f"_{method.__name__}_answers", {})
+        if arguments not in answers:
+            answers[arguments] = method(self, *arguments)
+        return answers[arguments]
+
+    return cast(Method, keeping)
+
+
+__all__ = ["kept", "lazy"]

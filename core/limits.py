@@ -13,7 +13,8 @@ MAX_ITERATIONS = 10_000_000
 def check_design_size(m: int, terms: int, way_out: str, *, built: bool = True) -> None:
     """Refuse a design matrix that is too wide or, if it has to be `built`, too large."""
     if terms > MAX_TERMS:
-        raise DataError(f"That makes {terms:,} terms, and the limit is {MAX_TERMS:,}. {way_out}")
+        many = f"{terms:,}" if terms < 1e12 else "over a trillion"
+        raise DataError(f"That makes {many} terms, and the limit is {MAX_TERMS:,}. {way_out}")
     if built and m * terms > MAX_DESIGN_CELLS:
         raise DataError(
             f"{m:,} rows × {terms:,} terms is over the limit of {MAX_DESIGN_CELLS:,} numbers "

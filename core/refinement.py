@@ -21,12 +21,15 @@ BITS, BLOCK_ROWS = 20, 2**12
 MOST_ROUNDS = 5
 # Up to this magnification of rounding errors, 13 digits are right without help.
 HARMLESS_LOSS = 300
+CHEAP_CELLS = 5_000
 
 
 def needs_refinement(design: Design, theta: Vector, coefficients: Vector) -> bool:
     """Digits go to ill conditioning, and to cancellation on the way back to raw units."""
     if design.terms.products:
         return True
+    if design.expanded.size <= CHEAP_CELLS:  # Then also mind a weight that is tiny beside y.
+        theta = np.abs(theta) + design.summary.sigma[-1]
     lost = design.redundancy.condition * design.standard.reach(theta)
     return bool((lost > HARMLESS_LOSS * np.abs(coefficients)).any())
 

@@ -1,6 +1,7 @@
 """Powers and cross terms: x₁, x₂, x₁², x₁x₂, x₂² and so on."""
 
 import math
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
@@ -22,7 +23,7 @@ class Terms:
 
     def __len__(self) -> int:
         k = len(self.numeric)
-        return self.n - k + math.comb(k + self.degree, k) - 1
+        return min(self.n - k + math.comb(k + self.degree, k) - 1, sys.maxsize - 1)
 
     @lazy
     def factors(self) -> list[tuple[int, ...]]:

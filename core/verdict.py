@@ -69,8 +69,20 @@ def judge(problem: Problem, descent: Model) -> Verdict:
             "the normal equation solved for it."
             if problem.is_linear
             else f"Newton's method took {problem.exact.steps}."
-        ),
+        )
+        + _zeros(problem),
     )
+
+
+def _zeros(problem: Problem) -> str:
+    """Two tiny numbers can differ in every digit and still be the same answer."""
+    yardstick, exact = problem.yardstick, problem.exact
+    assert yardstick is not None and yardstick.sizes is not None
+    tiny = np.flatnonzero(np.abs(exact.solution.coefficients) < yardstick.sizes / 10)
+    if not len(tiny):
+        return ""
+    terms = names(exact.names[j] for j in tiny)
+    return f" For {terms}, both are as good as zero, so the digits there may differ."
 
 
 def _add_penalty(problem: Problem) -> Fix:

@@ -96,6 +96,13 @@ def test_the_estimate_of_steps_left_comes_true(houses, kind, margin):
     assert estimate == pytest.approx(whole.arrived, rel=margin)
 
 
+def test_a_true_zero_is_not_held_to_digits():
+    problem = core.Problem(core.Design(core.prepare([1, 2, 4, 7], [5, 7, 11, 17]), degree=2))
+    verdict = judge(problem, problem.descend())
+    assert verdict.kind == "agree"
+    assert "For `x²`, both are as good as zero" in verdict.reason
+
+
 def test_a_run_that_is_cut_short_says_so(houses):
     problem = problem_for(houses, scaling="none")
     model = problem.descend(iterations=100_000, progress=lambda done, planned: done > 100)

@@ -87,6 +87,7 @@ def test_whole_numbers_do_not_overflow_in_powers():
         ([1, 2], ["a", "b"], {"kind": "logistic", "positive": "c"}, "no label `c`"),
         ([1, 0], [1, 2], {"features": [Engineered("log", ("x",))]}, "In row 2, `x` is 0"),
         (np.eye(30), range(30), {"degree": 12}, "limit is 2,500"),
+        (np.eye(900), range(900), {"degree": 12}, "over a trillion terms"),
         ([1e200, 2e200, 4e200], [1, 2, 3], {"degree": 2}, "too large"),
         ([1, 2], [1e200, 2e200], {}, "too large"),
         ([1, 2], [1, 2], {"l2": -1}, "λ"),
@@ -117,7 +118,7 @@ def test_suggestions_pass_over_ids_and_free_text(houses):
     )
     assert (survey.target("linear"), survey.target("logistic")) == ("price", "sold")
     assert survey.features("price") == ["size", "age", "town", "sold"]
-    assert survey.features("price", one_number=True) == ["size"]
+    assert survey.features("price", True) == ["size"]
 
 
 def test_a_counter_is_a_feature_when_it_is_the_only_one():

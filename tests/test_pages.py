@@ -142,6 +142,19 @@ def test_the_data_page_overrides_pastes_and_follows_a_row():
     assert "column 1" in control(app, "selectbox", "Change the type").options
 
 
+def test_new_rows_are_read_as_the_training_table_was():
+    days = "".join(
+        f"{month}/{day}/2024,{day + 31 * (month - 1)}\n"
+        for month, day in [(1, 13), (1, 20), (2, 5)]
+    )
+    app = open_tab(upload(open_page("linear"), f"day,y\n{days}".encode()), "linear", "Predict")
+    checked(app.pills[0].set_value("Many rows").run())
+    app.main.file_uploader[0].upload("new.csv", b"Day,who\n02/01/2024,Al\nsoon,Bo\n01/02/2024,Cy\n")
+    table = checked(app.run()).dataframe[0].value
+    np.testing.assert_allclose(table["predicted y (exact)"], [32, np.nan, 2])
+    assert list(table["who"]) == ["Al", "Bo", "Cy"]
+
+
 def test_a_prediction_outside_the_data_is_flagged():
     app = set_control(open_page("linear", tab="Predict"), "number_input", "`size", 10.0)
     assert [metric.value for metric in app.metric] == ["2,412.71"] * 2

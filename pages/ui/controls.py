@@ -143,5 +143,5 @@ def _more_controls(choices: Choices, settings: Settings) -> None:
         )
     for name, (label, explanation) in switches.items():
         st.toggle(label, help=explanation, **bound(choices, name, getattr(settings, name)))
-    notation.switch()
+    notation.switch("sidebar")
     st.button("Reset the settings", on_click=choices.reset)

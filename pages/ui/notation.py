@@ -36,12 +36,12 @@ def choose(key: str) -> None:
     st.session_state["notation"] = key
 
 
-def switch() -> None:
+def switch(place: str = "page") -> None:
     st.segmented_control(
         "Notation",
         list(NOTATIONS),
         format_func=lambda key: NOTATIONS[key].label,
         required=True,
         help="Newer courses write w and b. Older ones write θ. The maths is the same.",
-        **showing("notation.switch", current().key, choose),
+        **showing(f"notation.{place}", current().key, choose),
     )

@@ -99,7 +99,7 @@ class Choices:
         wanted = chosen.pop("features", None)
         features = [choice for choice in wanted or () if self.can_be_feature(choice, target)]
         if not features and wanted != ():
-            features = list(survey.features(target, one_number=topic.one_number))
+            features = list(survey.features(target, topic.one_number))
         settings = Settings(target, tuple(features[: 1 if topic.single else None]), **chosen)
         if settings.positive is not None and settings.positive not in self.labels(target):
             settings = replace(settings, positive=None)

@@ -27,7 +27,8 @@ def _recipe(bench: Bench) -> core.Engineered:
     if not numbers:
         raise core.DataError("A new feature is built from number columns, and this table has none.")
     first, second, third = st.columns(3)
-    default = "product" if len(numbers) > 1 and len(bench.scene.axes) > 1 else "sqrt"
+    one_column = "power" if (profiles[numbers[0]].values < 0).any() else "sqrt"
+    default = "product" if len(numbers) > 1 and len(bench.scene.axes) > 1 else one_column
     operation = first.selectbox(
         "New feature",
         format_func=LABELS.__getitem__,

@@ -13,6 +13,7 @@ from core.normal_equation import normal_equation, solve_for_penalties
 from core.pictures import worked
 from core.wording import count, number, quote, subscript
 
+from .. import notation
 from ..bench import Bench, View
 from ..lessons import lesson
 from ..widgets import notice, showing, table
@@ -62,6 +63,7 @@ def _legend(bench: Bench) -> None:
 
 
 def show_lesson(bench: Bench) -> None:
+    notation.switch()
     st.markdown(lesson(bench.topic.key, bench.notation.key))
 
 

@@ -133,16 +133,28 @@ def _itemised(bench: Bench, case: dict[str, Any]) -> None:
     table(["Part", "Gradient descent", "Exact"], rows)
 
 
-def _take_rows(name: str, content: bytes) -> None:
+def _take_rows(options: core.ReadOptions, name: str, content: bytes) -> None:
     try:
-        locker()["new rows"] = name, core.read_table(content)
+        locker()["new rows"] = name, core.read_table(content, options)
     except core.DataError as error:
         st.session_state["new rows error"] = f"{quote(name)} could not be used. {error}"
 
 
+def _same_reading(bench: Bench) -> core.ReadOptions:
+    """A few new rows cannot show how they write numbers and dates; the training table can."""
+    used, profiles = bench.source.table.used, bench.source.survey.profiles
+    columns = needed_columns(bench.examples.encoder.features)
+    types = tuple((name, profiles[name].kind) for name in columns)
+    return core.ReadOptions(decimal=used.decimal, date_order=used.date_order, column_types=types)
+
+
 def many_rows(bench: Bench) -> None:
     frame = bench.source.table.frame
-    uploader("Upload new rows, with the same column names", "predict", _take_rows)
+    uploader(
+        "Upload new rows, with the same column names",
+        "predict",
+        partial(_take_rows, _same_reading(bench)),
+    )
     if error := st.session_state.pop("new rows error", None):
         st.error(error)
     choices = {}
