@@ -14,7 +14,8 @@ from .grid import Cells
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "none", "nil", "\\n"}
     | {"missing", "unknown", "nd", "n.d.", "n/d", "k.a.", "no data", "not available", "(blank)"}
-    | {"?", "??", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "*", "$-", "$ -"}
+    | {"?", "??", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "$-", "$ -"}
+    | {"*" * stars for stars in range(1, 9)}
     | {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )

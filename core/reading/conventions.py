@@ -47,7 +47,8 @@ def read_columns(
     columns = {}
     with ThreadPoolExecutor(THREADS) as pool:
         order, is_large = list(cells), kept > MANY_ROWS
-        for name, column in zip(order, (pool.map if is_large else map)(read, order), strict=True):
+        each = pool.map if is_large and any(map(is_text, cells.values())) else map
+        for name, column in zip(order, each(read, order), strict=True):
             columns[name] = column
             if is_large:
                 release_memory()

@@ -1,4 +1,4 @@
-"""Read a column of dates in their usual spellings."""
+"""Read a column of dates or times of day, in their usual spellings."""
 
 import re
 
@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from .column import Choice, Column, distinct, unread_cells
 from .grid import Cells
-from .times import TIME, numbers_in, seconds_of
 
 MONTH_NAMES = (  # English, German, French, Spanish and Portuguese
     "january januar janvier enero janeiro",
@@ -34,6 +33,11 @@ MONTHS = {
 SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "us")
 CENTURY_TURNS_AT = 40  # 39 is 2039, and 40 is 1940.
 
+# These patterns are read by both Python and Arrow, so they keep to plain syntax.
+TIME = (
+    r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
+    r" ?(?P<half>[aApP]\.?[mM]\.?)?"
+)
 YEAR, ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
 DAY, MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>\d\d?)"
 NAME, GAP = r"(?P<month>[a-zäçéû]{3,10})", r"(?: de |[-/.,]? ?|\., )"
@@ -58,15 +62,15 @@ LAYOUTS = (
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 ZONE = r" ?(?:z|utc|gmt)?(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 CLOCK = rf"(?:(?:t|,? | at ){TIME}{ZONE})?"
-ANY_LAYOUT = re.sub(r"\?P<\w+>", "?:", f"{WEEKDAY}(?:{'|'.join(LAYOUTS)}){CLOCK}")
+ANY_DATE = re.compile(re.sub(r"\?P<\w+>", "?:", f"{WEEKDAY}(?:{'|'.join(LAYOUTS)}){CLOCK}"))
+WORD, NO_MONTH = re.compile("[a-zäçéû]{3,}"), re.compile(f"^{WEEKDAY}|utc|gmt")
 
 
 def is_date(cell: str) -> bool:
     cell = " ".join(cell.lower().split())
-    if not re.fullmatch(ANY_LAYOUT, cell):
+    if not ANY_DATE.fullmatch(cell):
         return False
-    words = re.findall("[a-zäçéû]{3,}", re.sub(f"^{WEEKDAY}|utc|gmt", "", cell))
-    return all(word in MONTHS for word in words)
+    return all(word in MONTHS for word in WORD.findall(NO_MONTH.sub("", cell)))
 
 
 def read_dates(cells: Cells, preferred: str | None, compact: bool = False) -> Column:
@@ -118,7 +122,7 @@ def read_day_counts(cells: Cells) -> Column | None:
 
 def _compose(parts: pa.StructArray, day_group: str, month_group: str) -> np.ndarray:
     """The moments that the matched groups name; NaT for the likes of 31 February."""
-    year = numbers_in(parts.field("year")).astype(int)
+    year = _numbers(parts.field("year")).astype(int)
     year += np.select([year < CENTURY_TURNS_AT, year < 100], [2000, 1900])
     spellings, spelling_of_month = distinct(_group(parts, month_group))
     month = np.array([MONTHS.get(name or "1", 0) for name in spellings.to_pylist()])
@@ -127,10 +131,10 @@ def _compose(parts: pa.StructArray, day_group: str, month_group: str) -> np.ndar
 
     first = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
     date = first.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
-    seconds = seconds_of(parts)
+    seconds = _seconds(parts)
     exists = (month > 0) & (date.astype("datetime64[M]") == first) & (seconds <= 86_400)
 
-    zone = 3600 * numbers_in(parts.field("zone_hour")) + 60 * numbers_in(parts.field("zone_minute"))
+    zone = 3600 * _numbers(parts.field("zone_hour")) + 60 * _numbers(parts.field("zone_minute"))
     seconds -= np.where(pc.equal(parts.field("sign"), "-").to_numpy(False), -zone, zone)
     moment = date + np.rint(seconds * 1e6).astype("timedelta64[us]")
     return np.where(exists, moment, np.datetime64("NaT", "us"))
@@ -161,3 +165,33 @@ def _remarks(parts: pa.StructArray) -> list[str]:
     if pc.max(parts.field("sign")).as_py():
         remarks.append("times with a time zone were converted to UTC")
     return remarks
+
+
+def read_times(cells: Cells) -> Column:
+    """Times without a date, as a number of hours."""
+    texts, text_of_cell = distinct(pc.utf8_trim_whitespace(cells))
+    parts = pc.extract_regex(texts, f"^{TIME}$")
+    hours = np.where(parts.is_valid().to_numpy(False), _seconds(parts) / 3600, np.nan)
+    # Beside 1:02:10, a time such as 59:30 has minutes and seconds.
+    is_long = pc.not_equal(parts.field("second"), "").to_numpy(False)
+    if is_long.any() and np.any(hours[~is_long] > 24):
+        hours[~is_long] /= 60
+    values = hours[text_of_cell]
+    remark = "times became numbers, so 8:30 is 8.5 (hours, or minutes if it is a stopwatch time)"
+    return Column(values, [remark], unread_cells(cells, np.isnan(values)))
+
+
+def _seconds(parts: pa.StructArray) -> np.ndarray:
+    """Seconds since midnight, from the groups of `TIME`."""
+    hour, minute, second = (_numbers(parts.field(name)) for name in ("hour", "minute", "second"))
+    morning, afternoon = (
+        pc.starts_with(parts.field("half"), letter, ignore_case=True).to_numpy(False)
+        for letter in "ap"
+    )
+    hour = np.where(morning | afternoon, hour % 12 + 12 * afternoon, hour)
+    return 3600 * hour + 60 * minute + second
+
+
+def _numbers(group: pa.Array) -> np.ndarray:
+    """The digits that a group matched, or 0 where it matched nothing."""
+    return pc.utf8_lpad(group, 1, "0").cast("float64").to_numpy()

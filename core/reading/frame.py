@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..wording import names
+from ..wording import names, quote
 from .column import Column, is_missing
 from .receipt import Receipt, row_list
 from .totals import summary_rows
+
+STAND_INS = {-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -9900, -9999, -9999.9, -99999}
 
 
 def build_frame(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt) -> pd.DataFrame:
@@ -26,6 +28,10 @@ def build_frame(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt) 
     receipt.note_columns(
         (name, remark) for name, column in columns.items() for remark in _losses(column, rows, keep)
     )
+    data_rows = rows[keep] if totals else rows
+    receipt.note_columns(
+        (name, remark) for name, c in columns.items() if (remark := _stand_in(c, data_rows))
+    )
     receipt.note_columns(
         (name, remark) for name, column in columns.items() for remark in column.remarks
     )
@@ -35,7 +41,8 @@ def build_frame(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt) 
 def _without_unused(labels: pd.Categorical) -> pd.Categorical:
     """Like `remove_unused_categories`, without its sort of every row."""
     amounts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.categories))
-    return labels.remove_categories(labels.categories[amounts == 0])
+    codes = np.append(np.cumsum(amounts > 0) - 1, -1).astype(labels.codes.dtype)[labels.codes]
+    return pd.Categorical.from_codes(codes, labels.categories[amounts > 0])
 
 
 def _losses(column: Column, rows: np.ndarray, keep: np.ndarray) -> Iterator[str]:
@@ -50,3 +57,17 @@ def _losses(column: Column, rows: np.ndarray, keep: np.ndarray) -> Iterator[str]
         if len(cells):
             spellings, where = names(cells.unique()[:50].tolist()), row_list(rows[cells.index])
             yield f"{spellings} ({where}): {reason}counted as missing"
+
+
+def _stand_in(column: Column, rows: np.ndarray) -> str | None:
+    """A remark on a number such as -999 that lies far below all others in its column."""
+    values = column.values
+    if not isinstance(values, np.ndarray) or values.dtype != np.float64:
+        return None
+    lowest = np.fmin.reduce(values)
+    if lowest not in STAND_INS or np.any((lowest < values) & (values < lowest / 2)):
+        return None
+    return (
+        f"{quote(f'{lowest:g}')} ({row_list(rows[values == lowest])}) was kept as a number. "
+        "If it stands for a missing value, empty those cells in the file"
+    )

@@ -47,7 +47,10 @@ def is_text(cells: Cells) -> bool:
 
 def span(row: Row) -> int:
     """How far the row reaches, without the empty cells at its end."""
-    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
+    end = len(row)
+    while end and not row[end - 1].strip():
+        end -= 1
+    return end
 
 
 def usual_length(rows: Iterable[Row]) -> int:

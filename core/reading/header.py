@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..errors import DataError
 from .grid import Row
-from .kinds import is_comment, is_rule
+from .kinds import is_comment, is_rule, kind_of
 from .numeric_header import could_be_names, is_likely_names, is_run_of_years
 from .profile import Profile, filled
 from .receipt import Receipt, quote_row
@@ -14,13 +14,14 @@ LONGEST_PREAMBLE = 40
 MOST_UNIT_ROWS = 3
 SETTING = re.compile(r"(?i)author|source|title|report|export|generated|created|operator")
 BOUND = re.compile(r"[<>≤≥~≈]=? ?\d")
+ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)""")
 NO_UNIT = {"", "-", "–", "—"}
 UNIT = re.compile(
     r"""[(\[].*[)\]] | [^\w\s]+ | .*[/%°²³$€£].* | in\s.+
     | [kmcµμnM]?(m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol)[23]? | [KCFh]
-    | (?i: units? | hr | min | secs? | ft | in | lbs? | mph | ppm | psi | bar | rpm | deg\w*
+    | (?i: units? | yr | mo | hr | min | secs? | ft | in | lbs? | mph | ppm | psi | bar | rpm
          | usd | eur | gbp | dollars | years? | days? | hours? | minutes | seconds | volts?
-         | count | percent )""",
+         | count | percent | deg\w* )""",
     re.VERBOSE,
 )
 
@@ -31,10 +32,14 @@ class Layout:
 
     header: int | None
     start: int
+    declared: tuple[str, ...] = ()  # Names that are listed above the table, one a row.
 
 
 def find_layout(head: list[Row], profile: Profile, receipt: Receipt) -> Layout:
     chosen = receipt.options.header_row
+    if chosen is None and (layout := _declared_layout(head)):
+        receipt.note("The columns were named as in the `@attribute` rows.")
+        return layout
     if chosen is None:
         header = _find_header(head, profile, receipt)
     elif chosen > len(head) or (chosen and not any(head[chosen - 1])):
@@ -59,6 +64,14 @@ def find_layout(head: list[Row], profile: Profile, receipt: Receipt) -> Layout:
     return Layout(header, start)
 
 
+def _declared_layout(head: list[Row]) -> Layout | None:
+    """Weka's files list their columns as @attribute rows, down to a row @data."""
+    end = next((at for at, row in enumerate(head) if row and row[0].lower() == "@data"), 0)
+    found = (ATTRIBUTE.match(" ".join(row)) for row in head[:end])
+    declared = tuple(match[1].strip("'\"") for match in found if match)
+    return Layout(None, end + 1, declared) if declared else None
+
+
 def _find_header(head: list[Row], profile: Profile, receipt: Receipt) -> int | None:
     first_data = _first_data_row(head, profile)
     if first_data is None:
@@ -69,7 +82,8 @@ def _find_header(head: list[Row], profile: Profile, receipt: Receipt) -> int | N
         return first_data
     if header is not None:
         fitting, other = profile.tally(head[header])
-        if fitting >= max(1, other):
+        is_like_data = profile.shared_labels(head[header]) or BOUND.match(head[header][-1])
+        if fitting >= max(1, other) or (is_like_data and not fitting and other == 1):
             _assume_header(header, head, receipt)
         return header
 
@@ -118,17 +132,22 @@ def _best_names(above: list[Row], profile: Profile) -> int | None:
     """Of the rows above the data, the lowest that could name the columns and is not outranked."""
     last = max((at for at, row in enumerate(above) if any(row)), default=None)
     if last is not None and has_marker(above[last], profile):
-        return last
+        is_second = last and has_marker(above[last - 1], profile) and _is_units(above[last][1:])
+        return last - 1 if is_second else last
     wide = [at for at, row in enumerate(above) if _could_name(row, profile)]
     candidates = [at for at in wide if not _is_remark(above[at])]
     if all(_is_units(above[at]) for at in candidates):
         # NumPy writes its header as a comment, and "#" is a common name for a first column.
         fitting = [at for at in wide if len(above[at]) == profile.usual_length]
-        candidates = sorted({*candidates, *fitting[-1 - len(candidates) :]})
+        has_units = bool(candidates) or any(_is_units(above[at]) for at in fitting[-1:])
+        candidates = sorted({*candidates, *fitting[-1 - max(len(candidates), has_units) :]})
     if not candidates:
         return None
 
     header = candidates.pop()
+    # Units stand under the names, even where a row of codes follows them.
+    if header - 2 in candidates and filled(above[header - 1]) > 1 and _is_units(above[header - 1]):
+        return header - 2
     for upper in reversed(candidates):
         is_adjacent = all(map(is_rule, above[upper + 1 : header]))
         if not (is_adjacent and _outranks(above[upper], above[header], profile)):
@@ -139,7 +158,7 @@ def _best_names(above: list[Row], profile: Profile) -> int | None:
 
 def has_marker(row: Row, profile: Profile) -> bool:
     """Whether the row is a mark such as # or Data:, and then a name for each column."""
-    is_marked = row[0] == "#" or row[0].endswith(":")
+    is_marked = any(cell in ("#", "%", "//") or cell.endswith(":") for cell in row[:1])
     is_one_longer = len(row) == profile.usual_length + 1
     return is_marked and is_one_longer and profile.is_names(row[1:])
 
@@ -184,9 +203,16 @@ def _continues_header(row: Row, profile: Profile, is_tall: bool) -> bool:
     _, other = profile.tally(row)
     if is_rule(row) or set(row) <= NO_UNIT or (other and (is_tall or _is_units(row))):
         return True
+    if other and is_index_name(row):
+        return True
     has_label = any(cell and at not in profile.value_kinds for at, cell in enumerate(row))
     words = {cell for at, cell in enumerate(row) if at in profile.value_kinds}
     return other > 1 and (not has_label or (other == len(profile.value_kinds) and len(words) > 1))
+
+
+def is_index_name(row: Row) -> bool:
+    """Under two rows of names, pandas gives the first column's name a row of its own."""
+    return len(row) > 2 and not any(row[1:]) and kind_of(row[0]) == "text"
 
 
 def _hints_at_data(row: Row, profile: Profile) -> bool:
@@ -195,7 +221,7 @@ def _hints_at_data(row: Row, profile: Profile) -> bool:
 
 
 def _is_units(row: Row) -> bool:
-    cells = [cell for cell in row if cell]
+    cells = [cell.removeprefix("#") or cell for cell in row if cell]
     return sum(bool(UNIT.fullmatch(cell)) for cell in cells) > 0.7 * len(cells)
 
 

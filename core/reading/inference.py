@@ -9,14 +9,13 @@ import pandas as pd
 
 from ..wording import quote
 from .column import Column
-from .dates import read_dates, read_day_counts
+from .dates import read_dates, read_day_counts, read_times
 from .grid import Cells
 from .kinds import kind_of
 from .labels import read_labels
 from .numbers import read_numbers
 from .plain import read_plain
 from .table import ColumnType
-from .times import read_times
 from .totals import is_summary_label
 
 SAMPLE_CELLS = 40

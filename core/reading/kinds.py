@@ -5,15 +5,15 @@ import unicodedata
 from typing import Literal
 
 from .column import is_missing
-from .dates import is_date
+from .dates import TIME, is_date
 from .spelling import spelling_of
-from .times import TIME
 
 Kind = Literal["blank", "missing", "number", "quantity", "date", "time", "text"]
 VALUES = frozenset({"number", "quantity", "date", "time"})
 
 PLAIN_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
 DIGIT = re.compile(r"\d")
+COMMENT = re.compile(r"#|//|```|%(\s|$)|@(?i:relation|attribute|data)(\s|$)")
 RULE = re.compile(r"[-=_:+|*~─ ]*[-=_─]{2}[-=_:+|*~─ ]*")
 
 
@@ -29,14 +29,14 @@ def kind_of(cell: str) -> Kind:
     if is_date(cell):
         return "date"
     if spelling := spelling_of(cell):
-        return "quantity" if spelling.unit[:1].isalpha() else "number"
+        return "quantity" if spelling.unit.lstrip("/")[:1].isalpha() else "number"
     return "time" if re.fullmatch(TIME, cell) else "text"
 
 
 def is_comment(line: str) -> bool:
-    return line.startswith(("#", "//", "% ", "```")) and not is_missing(line)
+    return bool(COMMENT.match(line)) and not is_missing(line)
 
 
 def is_rule(cells: list[str]) -> bool:
     """A line drawn with dashes, as under the header of a Markdown table."""
-    return all(RULE.fullmatch(cell) for cell in cells if cell) and any(cells)
+    return all(map(RULE.fullmatch, filter(None, cells))) and any(cells)

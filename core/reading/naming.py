@@ -10,8 +10,8 @@ from ..errors import DataError
 from ..wording import count
 from ..wording import names as quote_names
 from .grid import Cells, Row, is_text, span
-from .header import Layout, has_marker
-from .kinds import kind_of
+from .header import Layout, has_marker, is_index_name
+from .kinds import is_rule, kind_of
 from .profile import Profile, filled
 from .receipt import Receipt
 
@@ -24,13 +24,16 @@ def headings(head: list[Row], layout: Layout, profile: Profile, receipt: Receipt
     lengths = Counter(map(len, data))
     length = max(lengths, key=lambda length: (lengths[length], length), default=1)
     if layout.header is None:
-        return [""] * length
+        return [*layout.declared] or [""] * length
 
     row = head[layout.header]
     if has_marker(row, profile):
         row = row[1:]
     elif layout.header:
         row = _with_groups(row, head[layout.header - 1])
+    last = head[layout.start - 1]
+    if layout.start > max(2, layout.header + 1) and is_index_name(last) and not is_rule(last):
+        row = [last[0], *row[1:]]
     # Rows that all run past the header hold more columns. If only some do, they are faulty.
     reach = min(max(map(span, data), default=0), length)
     if reach > len(row) and lengths[length] > 0.9 * len(data):

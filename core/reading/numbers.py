@@ -15,8 +15,17 @@ from ..wording import names, quote
 from .column import Choice, Column, distinct, unread_cells
 from .grid import BATCH_CELLS, Cells
 from .plain import COMMA_REMARK
-from .spelling import GROUPERS, LONGEST_NUMBER, Spelling, spelling_of
-from .units import POWERS, commonest, has_multipliers, units_of
+from .spelling import (
+    GROUPERS,
+    LONGEST_NUMBER,
+    POWERS,
+    Spelling,
+    commonest,
+    has_multipliers,
+    spelling_of,
+    units_of,
+    with_flags_as_footnotes,
+)
 
 DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"9" * 9)
 FULL_WIDTH = re.compile("[！-～]")
@@ -41,6 +50,7 @@ def read_numbers(cells: Cells, preferred: str | None) -> Column:
     mark = decimal.value if decimal else "."
     spellings = {at: found for at, found in spellings.items() if mark in found.decimals}
 
+    spellings = with_flags_as_footnotes(spellings)
     multipliers = has_multipliers(list(spellings.values()))
     units = units_of(spellings, multipliers)
     unit = commonest(units, amounts)
@@ -150,6 +160,8 @@ def _remarks(
         remarks.append(f"the unit {quote(unit)} was removed from the numbers")
     if multipliers:
         remarks.append("endings such as k and M were read as thousands and millions")
+    if footnote := max((found.footnote.replace("9", "1") for found in spellings), default=""):
+        remarks.append(f"marks like {quote(footnote)} were taken for footnotes and removed")
     if any("(" in found.before for found in spellings):
         remarks.append("numbers in brackets were read as negative")
     return remarks

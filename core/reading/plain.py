@@ -70,11 +70,10 @@ def _plain_columns(rows: list[Row], expect_points: bool, allowed: set[int]) -> P
 
 def read_converted(cells: Cells, mark: str) -> Column:
     """A column that Arrow has already converted."""
-    values = np.concatenate([chunk.to_numpy(False) for chunk in cells.chunks])
-    first = values[:SAMPLE_CELLS]
+    values = np.require(cells.to_numpy(), requirements="W")
+    has_fractions = any(value % 1 > 0 for value in values[:SAMPLE_CELLS].tolist())
     column = Column(values, [COMMA_REMARK] if mark == "," else [])
-    if (first - np.floor(first) > 0).any():
-        column.decimal = Choice(mark)
+    column.decimal = Choice(mark) if has_fractions else None
     return _without_infinities(column, values, cells)
 
 

@@ -1,5 +1,6 @@
 """The reader, from the first byte to the frame."""
 
+import csv
 from dataclasses import replace
 from typing import cast
 
@@ -33,6 +34,16 @@ def read_table(source: Source, options: ReadOptions = AUTOMATIC) -> Table:
     try:
         with np.errstate(over="ignore", invalid="ignore"):
             return _read(data, options)
+    except UnicodeError as error:
+        chosen = f"the encoding {quote(options.encoding)}" if options.encoding else "one encoding"
+        raise DataError(
+            f"The file cannot be read in {chosen}. "
+            "Choose another encoding, or save the file as CSV UTF-8."
+        ) from error
+    except csv.Error as error:
+        raise DataError(
+            "A cell is too long, or a quotation mark is not closed. Correct it, and try again."
+        ) from error
     except MemoryError as error:
         raise DataError(
             "There is not enough memory for this table. Keep fewer rows or columns, and try again."

@@ -31,7 +31,8 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
         keep[positions] = False
 
     empty = _matching(grid.columns, [""] * len(grid.columns))
-    empty = np.setdiff1d(empty, _positions(grid, grid.long_rows))
+    long = _positions(grid, grid.long_rows)
+    empty = np.setdiff1d(empty, long) if len(long) else empty
     keep[empty] = False
     end = len(keep) - int(keep[::-1].argmax()) if keep.any() else 0
     receipt.skipped(grid.rows[empty[empty < end]], "empty")
@@ -43,7 +44,6 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
         skip(list(footer), f"text below the table ({quote_row(next(iter(footer.values())))})")
     skip(_comments(grid, profile), "comments")
 
-    long = _positions(grid, grid.long_rows)
     long = long[keep[long]]
     if len(long) > max(2, keep.sum() / 5):
         raise DataError(
@@ -72,9 +72,12 @@ def _matching(columns: list[Cells], row: Row) -> np.ndarray:
         cells = cells if positions is None else cells.take(positions)
         if is_text(cells):
             is_equal = pc.equal(pc.ascii_trim_whitespace(cells), wanted)
+        elif PLAIN_NUMBER.fullmatch(wanted):
+            is_equal = pc.equal(cells, float(wanted.replace(",", ".")))
+        elif not wanted and cells.null_count:
+            is_equal = cells.is_null()
         else:
-            is_number = PLAIN_NUMBER.fullmatch(wanted)
-            is_equal = pc.equal(cells, float(wanted.replace(",", ".")) if is_number else np.nan)
+            return np.array([], int)
         found = np.flatnonzero(is_equal.fill_null(not wanted).to_numpy())
         positions = found if positions is None else positions[found]
         if not len(positions):
@@ -123,8 +126,10 @@ def _is_footer(row: Row, is_apart: bool, profile: Profile) -> bool:
         return not profile.shared_labels(row)
     fitting, other = profile.tally(row)
     is_sparse = filled(row) < min(profile.usual_fill, JUDGED_COLUMNS)
-    is_out_of_place = 0 in profile.value_kinds and kind_of(row[0]) == "text"
+    is_out_of_place = profile.tally(row[:1]) == (0, 1)
     is_footnote = bool(FOOTNOTE.match(first)) and kind_of(first) == "text"
+    if is_out_of_place and other > 3 * fitting > 0:  # A sentence with a number in it.
+        return True
     if fitting:  # Alien: Covenant, 2017 is data, unless it stands apart from the table.
         return is_footnote and (is_out_of_place or (is_apart and is_sparse))
     if is_sparse:
@@ -154,5 +159,6 @@ def _rows_at(grid: Grid, positions: np.ndarray) -> list[Row]:
         cells[first : last + 1].take(offsets).to_pylist() for cells in grid.columns[:JUDGED_COLUMNS]
     ]
     return [
-        ["" if c is None else str(c).strip() for c in row] for row in zip(*columns, strict=True)
+        [f"{cell:.15g}" if isinstance(cell, float) else (cell or "").strip() for cell in row]
+        for row in zip(*columns, strict=True)
     ]

@@ -15,9 +15,6 @@ WIDE_GAP = re.compile(r" {2,}|\t")
 UNSPLIT = re.compile(r'[\t;|,]|" | "|\d\S* +[^\w\s]*\d')
 JUDGED_CELLS = 12
 
-# Past 128 KB the default refuses a cell, and an unclosed quotation mark makes a very long one.
-csv.field_size_limit(2**31 - 1)
-
 
 def find_separator(lines: list[str]) -> str:
     """The candidate that gives rows of one length, and cells with nothing left to split."""
@@ -28,7 +25,8 @@ def find_separator(lines: list[str]) -> str:
     scores = {mark: _score(_rows(lines, mark)) for mark in CANDIDATES if _occurs(mark, lines)}
     # Spaces part words too, so they need numbers between them, and must win by a margin.
     words = (word.strip('"') for line in lines[-20:] for word in line.split()[:JUDGED_CELLS])
-    if any(kind_of(word) in VALUES for word in words):
+    has_spaces = _occurs(" ", lines) or _occurs("\t", lines)
+    if has_spaces and any(kind_of(word) in VALUES for word in words):
         spaced = max(_score(_rows(lines, WHITESPACE)), _score(_aligned_rows(lines)))
         scores[WHITESPACE] = spaced - 0.2
     best = max(scores, key=scores.__getitem__, default=None)
@@ -44,13 +42,16 @@ def has_wide_gaps(lines: list[str]) -> bool:
 
 
 def _occurs(mark: str, lines: list[str]) -> bool:
-    return any(mark in line for line in lines)
+    return mark in "".join(lines)
 
 
 def _rows(lines: list[str], mark: str) -> list[Row]:
     if mark == WHITESPACE:
         lines = [line.replace("\t", " ").strip() for line in lines]
-    return list(csv.reader(lines, delimiter=mark, skipinitialspace=True))
+    try:
+        return list(csv.reader(lines, delimiter=mark, skipinitialspace=True))
+    except csv.Error:  # An overlong cell, from the wrong character or an open quotation mark.
+        return [line.split(mark) for line in lines]
 
 
 def _aligned_rows(lines: list[str]) -> list[Row]:

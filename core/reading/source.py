@@ -1,15 +1,14 @@
 """From a path, bytes or a file to UTF-8 text, refusing what is plainly not a table."""
 
 import codecs
-import io
 import os
 import re
 from typing import BinaryIO
 
 import charset_normalizer
+import pyarrow as pa
 
 from ..errors import DataError
-from ..wording import quote
 from .limits import MAX_BYTES, check_bytes
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
@@ -30,7 +29,7 @@ OTHER_FORMATS = {
     rb'\s*\[[-\d"][^\]\n]*(\]\s*)?\Z': "a JSON list",
     rb"(?i)\s*<(!doctype|\?xml|html|table|svg|head|body|meta)\b": "a web page or XML",
 }
-CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0e-\x19]")
+CONTROL_CHARACTERS = bytes([*range(0x09), *range(0x0E, 0x1A)])
 
 
 def load(source: Source) -> bytes:
@@ -62,28 +61,15 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     _refuse_other_formats(data)
     encoding = encoding or _encoding_of(data)
     try:
-        text = data if codecs.lookup(encoding).name == "utf-8" else _to_utf8(data, encoding)
-    except (LookupError, ValueError) as error:
-        raise wrong_encoding(encoding) from error
+        stream = pa.transcoding_input_stream(pa.BufferReader(data), encoding, "utf-8")
+        text = data if codecs.lookup(encoding).name == "utf-8" else stream.read()
+    except (LookupError, TypeError, ValueError) as error:
+        raise UnicodeError from error
     start = text[:SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
     _refuse_other_formats(start)
-    if len(CONTROL_CHARACTER.findall(start)) > 2 + len(start) / 20:
+    if len(start) - len(start.translate(None, CONTROL_CHARACTERS)) > 2 + len(start) / 20:
         raise _not_text()
     return text.replace(b"\0", b"").removesuffix(b"\x1a"), encoding
-
-
-def _to_utf8(data: bytes, encoding: str) -> bytes:
-    source, target = io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), io.BytesIO()
-    while text := source.read(SAMPLE_BYTES):
-        target.write(text.encode())
-    return target.getvalue()
-
-
-def wrong_encoding(encoding: str) -> DataError:
-    return DataError(
-        f"The file cannot be read in the encoding {quote(encoding)}. "
-        "Choose another encoding, or save the file as CSV UTF-8."
-    )
 
 
 def _encoding_of(data: bytes) -> str:

@@ -1,7 +1,10 @@
-"""How one number is written: its sign, its digits and marks, and its unit."""
+"""How a number is written (sign, digits, marks and unit), and which units are the same."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱₦฿¢]|Rs\.?|Rp\.?|kr\.?|zł|Kč"
@@ -12,6 +15,9 @@ SPACES = " \u00a0\u202f\u2009"
 # Spaces and apostrophes can only group thousands; a point or a comma can also be the decimal mark.
 GROUPERS = SPACES + "'’"
 LONGEST_NUMBER = 80
+POWERS = {"k": 3, "K": 3, "M": 6, "m": 6, "mn": 6, "B": 9, "b": 9, "bn": 9}
+POWERS |= {"thousand": 3, "million": 6, "billion": 9}
+FLAG = re.compile(" (?!d$)[bdepu]{1,3}")
 WORD = r"(?:[^\W\d_]|[°/²³·])+"
 
 NUMBER = re.compile(
@@ -21,7 +27,7 @@ NUMBER = re.compile(
     (?P<after> \)? \s*
         (?P<unit> (?:[kKM]\s?)?{CURRENCY}(?:/{WORD})? | [%‰"'″′] | (?!(?:st|nd|rd|th)$)
                   (?:sq\.?\s)? {WORD} (?:(?<=[mt])[23])? \.? )?
-        \s* [{MINUS})]? )
+        \s* [{MINUS})]? (?P<footnote> [*#†‡]{{1,3}} | (?:\[\w{{1,3}}\])+ )? )
     """,
     re.VERBOSE,
 )
@@ -47,6 +53,7 @@ class Spelling:
     negative: bool
     currency: str
     unit: str
+    footnote: str
     decimals: str  # The decimal marks with which the digits make sense: ".", "," or both.
 
     @property
@@ -68,4 +75,56 @@ def spelling_of(cell: str) -> Spelling | None:
     currency, unit = parts["currency"] or "", parts["unit"] or ""
     if not currency and (behind := re.search(f"{CURRENCY}$", unit)):
         currency, unit = behind[0], unit[: behind.start()].strip()
-    return Spelling(before, digits, after, signs not in ("", "+"), currency, unit, decimals)
+    negative, footnote = signs not in ("", "+"), parts["footnote"] or ""
+    return Spelling(before, digits, after, negative, currency, unit, footnote, decimals)
+
+
+def with_flags_as_footnotes(spellings: dict[int, Spelling]) -> dict[int, Spelling]:
+    """Among bare numbers, statistics offices mark an estimate 5.2 e, and a provisional 5.2 p."""
+    marked = {at: s for at, s in spellings.items() if s.unit or s.currency}
+    if len(marked) == len(spellings) or not all(FLAG.fullmatch(s.after) for s in marked.values()):
+        return spellings
+    return spellings | {at: replace(s, unit="", footnote=s.unit) for at, s in marked.items()}
+
+
+def has_multipliers(spellings: list[Spelling]) -> bool:
+    """Whether k, M and B mean thousands and more here. Alone, K may be kelvin and m metres."""
+    units = {spelling.unit for spelling in spellings}
+    used = units & POWERS.keys()
+    if not used or any(s.unit in used and "e" in s.digits.lower() for s in spellings):
+        return False
+    return (
+        any(spelling.currency for spelling in spellings)
+        or not used.isdisjoint({"k", "mn", "bn", "thousand", "million", "billion"})
+        or ("M" in used and not units.isdisjoint({"", "K", "B"}))
+        or {"K", ""} <= units
+    )
+
+
+def units_of(spellings: dict[int, Spelling], multipliers: bool) -> dict[int, str]:
+    """The unit of each spelling, with one name for the ways of writing the same unit."""
+    currencies = {spelling.currency for spelling in spellings.values()} - {""}
+    # Accounts often put the currency sign on the first amount only.
+    implied = currencies.pop() if len(currencies) == 1 else ""
+    names: dict[str, str] = {}
+    units = {}
+    for at, spelling in spellings.items():
+        unit = "" if multipliers and spelling.unit in POWERS else spelling.unit
+        unit = names.setdefault(_singular(unit), unit)
+        units[at] = f"{spelling.currency or implied} {unit}".strip()
+    return units
+
+
+def commonest(units: dict[int, str], amounts: np.ndarray) -> str:
+    totals: Counter[str] = Counter()
+    for at, unit in units.items():
+        totals[unit] += int(amounts[at])
+    return max(totals, key=totals.__getitem__, default="")
+
+
+def _singular(unit: str) -> str:
+    """Years and year are one unit, as are KG and kg; ms and m, or mW and MW, are not."""
+    unit = unit.removesuffix(".")
+    if len(unit) > 2 and "/" not in unit:
+        unit = unit.removesuffix("s")
+    return unit if len(unit) < 2 or (unit[0] in "mM" and len(unit) < 4) else unit.lower()

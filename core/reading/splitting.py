@@ -16,8 +16,8 @@ from .grid import Cells, Grid, PlainColumns, Row, is_text, span, to_columns
 from .limits import MEGABYTE, release_memory
 
 MOST_PIECES = 200
-# The columns of the rows that have the usual length, and the other rows by position.
-Part = tuple[list[Cells], dict[int, str]]
+# The rows that have the usual length, and the other rows by position.
+Part = tuple[pa.Table, dict[int, str]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Splitter:
         if part is None:  # Some row is not as plain as the first and last ones promised.
             release_memory()
             part = self._read(start, tail_start, PlainColumns())
-        columns, uneven = part
+        columns, uneven = part[0].columns, part[1]
         end = len(columns[0]) + len(uneven)
         rows = (next(csv.reader([line], delimiter=self.delimiter)) for line in uneven.values())
         positions = [*uneven, *range(end, end + len(tail))]
@@ -47,17 +47,18 @@ class Splitter:
         middle = self.text.find(b"\n", (start + end) // 2, end - 1) + 1
         is_quoted = self.text.find(b'"', start, end) >= 0
         if (
-            end - start < MEGABYTE
+            end - start < MEGABYTE // 4
             or not middle
             or (is_quoted and self.text.count(b'"', start, middle) % 2)
         ):
             return self._read_part(start, end, plain)
-        with ThreadPoolExecutor(2) as pool:
-            halves = pool.map(self._read_part, (start, middle), (middle, end), (plain, plain))
-            (upper, uneven), (lower, lower_uneven) = halves
-        offset = len(upper[0]) + len(uneven)
+        with ThreadPoolExecutor(1) as pool:
+            other_half = pool.submit(self._read_part, middle, end, plain)
+            upper, uneven = self._read_part(start, middle, plain)
+            lower, lower_uneven = other_half.result()
+        offset = len(upper) + len(uneven)
         uneven |= {offset + at: line for at, line in lower_uneven.items()}
-        return list(map(_joined, upper, lower)), uneven
+        return pa.concat_tables([upper, lower]), uneven
 
     def _read_part(self, start: int, end: int, plain: PlainColumns) -> Part:
         uneven: dict[int, str] = {}
@@ -66,19 +67,19 @@ class Splitter:
             uneven[row.number - 1] = row.text
             return "error" if plain.positions else "skip"
 
-        if start == end:
-            return to_columns([], self.length), uneven
         types = {
             str(at): pa.float64() if at in plain.positions else pa.string()
             for at in range(self.length)
         }
+        if start == end:
+            return pa.schema(types).empty_table(), uneven
         # `read_csv` would hold every block in memory until the last was parsed.
         blocks = arrow_csv.open_csv(
             pa.BufferReader(pa.py_buffer(self.text)[start:end]),
             arrow_csv.ReadOptions(
                 column_names=list(types),
                 use_threads=False,
-                block_size=MEGABYTE + 1024 * self.length,
+                block_size=max(MEGABYTE, 4096 * self.length),
             ),
             arrow_csv.ParseOptions(
                 delimiter=self.delimiter,
@@ -93,7 +94,7 @@ class Splitter:
                 strings_can_be_null=True,
             ),
         )
-        return blocks.read_all().columns, uneven
+        return blocks.read_all(), uneven
 
     def _assemble(
         self, columns: list[Cells], positions: list[int], others: Iterable[Row], mark: str
@@ -114,30 +115,29 @@ class Splitter:
 
         def measured() -> Iterator[Row]:
             for at, row in zip(positions, others, strict=True):
-                if span(row) > self.width:
+                filled = [cell for cell in row if cell.strip()]
+                if self.delimiter == "\t" and span(row) > len(filled) == self.width:
+                    row = filled  # Tabs were doubled to line the columns up.
+                elif span(row) > self.width:
                     grid.long_rows.append(self.first_row + at)
                 elif len(row) < self.width:
                     grid.short_rows.append(self.first_row + at)
                 yield row
 
         if positions:
+            edges = [0, *(np.flatnonzero(np.diff(is_even)) + 1).tolist(), len(is_even)]
             for at, more in enumerate(to_columns(measured(), self.width)):
                 if not is_text(columns[at]):
                     more = pc.replace_substring(more, mark, ".").cast(pa.float64())
-                columns[at] = _interleaved(columns[at], more, is_even)
+                columns[at] = _interleaved(columns[at], more, is_even, edges)
         return grid
 
 
-def _joined(upper: Cells, lower: Cells) -> Cells:
-    return pa.chunked_array(upper.chunks + lower.chunks, upper.type)
-
-
-def _interleaved(even: Cells, others: Cells, is_even: np.ndarray) -> Cells:
+def _interleaved(even: Cells, others: Cells, is_even: np.ndarray, edges: list[int]) -> Cells:
     """The cells in the order of the file: as slices, which copy nothing, if a few will do."""
-    edges = [0, *(np.flatnonzero(np.diff(is_even)) + 1).tolist(), len(is_even)]
     if len(edges) > MOST_PIECES:
         sources = np.where(is_even, is_even.cumsum(), len(even) + (~is_even).cumsum()) - 1
-        return _joined(even, others).take(sources)
+        return pa.chunked_array(even.chunks + others.chunks, even.type).take(sources)
     chunks, taken = [], {True: 0, False: 0}
     for start, end in pairwise(edges):
         side = bool(is_even[start])

@@ -11,8 +11,9 @@ import numpy as np
 from ..errors import DataError
 from .grid import Grid, PlainColumns, Row, usual_length
 from .limits import HEAD_ROWS, MEGABYTE, check_shape
-from .separator import WHITESPACE, find_separator, has_wide_gaps
-from .source import decode, wrong_encoding
+from .regular import regularise, unwrap_rows
+from .separator import find_separator
+from .source import decode
 from .splitting import Splitter
 from .table import ReadOptions
 
@@ -31,11 +32,13 @@ class TextPage:
         self._line_count = _count_lines(text)
         check_shape(self._line_count - HEAD_ROWS, 1)
 
-        lines = self._first_lines(text, options.header_row or 0)
+        lines = _first_lines(text, options.header_row or 0)
+        if (unwrapped := unwrap_rows(text, lines)) is not text:
+            text, lines = unwrapped, _first_lines(unwrapped, options.header_row or 0)
         self.separator = options.separator or find_separator(lines)
-        self._text, self._delimiter = _regularise(text, self.separator, lines)
+        self._text, self._delimiter = regularise(text, self.separator, lines)
         if self._text is not text:
-            lines = self._first_lines(self._text, options.header_row or 0)
+            lines = _first_lines(self._text, options.header_row or 0)
 
         self.head: list[Row] = []
         self._offsets = [_start_of(self._text)]  # Where each row of the head starts, in bytes.
@@ -46,44 +49,25 @@ class TextPage:
             self._offsets.append(ends[reader.line_num])
 
         self._tail_start = _tail_start(self._text, after=ends[-1])
-        rows = csv.reader(self._decoded(self._text[self._tail_start :]), delimiter=self._delimiter)
-        self.tail = [list(map(str.strip, row)) for row in rows]
+        tail = io.StringIO(self._text[self._tail_start :].decode(), newline="")
+        self.tail = [list(map(str.strip, r)) for r in csv.reader(tail, delimiter=self._delimiter)]
 
     def grid(self, start: int, width: int, plain: PlainColumns) -> Grid:
         length = usual_length(self.head[start:]) if width > 1 else 1
         check_shape(self._line_count - HEAD_ROWS, max(width, length - 1))
         splitter = Splitter(self._text, self._delimiter, start + 1, length, width)
+        is_even = all(len(row) == length for row in self.tail)
+        end, tail = (len(self._text), []) if is_even else (self._tail_start, self.tail)
         try:
-            grid = splitter.split(self._offsets[start], self._tail_start, self.tail, plain)
+            grid = splitter.split(self._offsets[start], end, tail, plain)
         except ValueError as error:
             if "utf" in str(error).lower():
-                raise wrong_encoding(self.encoding) from error
+                raise UnicodeError from error
             self._check_quotes(start)
             raise _too_long() from error
         if start + len(grid.rows) < self._line_count:
             self._check_quotes(start)
         return grid
-
-    def _first_lines(self, text: bytes, skipped: int) -> list[str]:
-        """Enough lines to get past any titles and comments; fewer where lines are very long."""
-        stream = _lines(text)
-        lines: list[bytes] = []
-        size, rows = 0, -skipped
-        while line := stream.readline(LONGEST_LINE):
-            if len(line) == LONGEST_LINE:
-                raise _too_long()
-            lines.append(line.encode("latin-1"))
-            size += len(line)
-            rows += not line.startswith("#") or size > HEAD_BYTES
-            if rows >= (FEWEST_HEAD_ROWS if size > HEAD_BYTES else HEAD_ROWS):
-                break
-        return self._decoded(b"".join(lines))
-
-    def _decoded(self, text: bytes) -> list[str]:
-        try:
-            return list(io.StringIO(text.decode(), newline=""))
-        except UnicodeError as error:
-            raise wrong_encoding(self.encoding) from error
 
     def _check_quotes(self, start: int) -> None:
         """A cell may hold line breaks, but only between quotation marks that pair up."""
@@ -100,6 +84,22 @@ class TextPage:
                         f"A quotation mark in row {row_number} is not closed, so the rows after "
                         "it run together. Close it or remove it, and try again."
                     ) from error
+
+
+def _first_lines(text: bytes, skipped: int) -> list[str]:
+    """Enough lines to get past any titles and comments; fewer where lines are very long."""
+    stream = _lines(text)
+    lines: list[str] = []
+    size, rows = 0, -skipped
+    while line := stream.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise _too_long()
+        lines.append(line if line.isascii() else line.encode("latin-1").decode())
+        size += len(line)
+        rows += line[0] not in "#%@" or size > HEAD_BYTES
+        if rows >= (FEWEST_HEAD_ROWS if size > HEAD_BYTES else HEAD_ROWS):
+            break
+    return lines
 
 
 def _too_long() -> DataError:
@@ -132,21 +132,3 @@ def _tail_start(text: bytes, after: int) -> int:
     start = text.rfind(b"\n", after + MEGABYTE, -TAIL_BYTES) + 1
     is_inside_quotes = text.count(b'"', start) % 2 if start else True
     return len(text) if is_inside_quotes else start
-
-
-def _regularise(text: bytes, separator: str, head: list[str]) -> tuple[bytes, str]:
-    """Text with exactly one delimiter between cells, as Arrow needs, and that delimiter."""
-    if separator != WHITESPACE:
-        if any(f'{separator} "' in line for line in head):
-            mark = separator.encode()
-            text = re.sub(re.escape(mark) + b' +"', lambda _: mark + b'"', text)
-        return text, separator
-    regular = io.BytesIO()
-    lines = io.BytesIO(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-    lines.seek(_start_of(text))
-    if has_wide_gaps(head):
-        gap = re.compile(rb"\s{2,}|\t")
-        regular.writelines(gap.sub(b"\t", line.strip()) + b"\n" for line in lines)
-        return regular.getvalue(), "\t"
-    regular.writelines(b" ".join(line.split()) + b"\n" for line in lines)
-    return regular.getvalue(), WHITESPACE

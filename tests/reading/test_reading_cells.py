@@ -23,6 +23,8 @@ from reading_support import columns, notes, read, read_cells
         (["Rs. 50", "Rs. 70"], [50, 70]),
         (["１２．５", "1,0e3", "2", "3", "4.5"], [12.5, None, 2, 3, 4.5]),
         (["inf", "NA", "#DIV/0!", "-", "1"], [None, None, None, None, 1]),
+        (["1.5*", "2#", "1,200.5[12]", "***", "4"], [1.5, 2, 1200.5, None, 4]),
+        (["1.5 e", "2", "3.5 bp", ":"], [1.5, 2, 3.5, None]),
         (["08:30", "9:15 PM", "12:00 AM"], [8.5, 21.25, 0]),
         (["45:00", "1:30:00"], [0.75, 1.5]),
     ],
@@ -51,6 +53,7 @@ def test_a_stray_word_is_missing_and_its_row_is_named():
     [
         ["5 kg", "300 g", "7 kg", "200 g"],
         ["$5", "€3", "$4", "€9"],
+        ["5 d", "3", "4 d", "2"],
         ["5%", "0.3", "4%", "0.2"],
         ["5 mW", "3 MW", "4 mW", "2 MW"],
         ["0", "1", "3+", "2", "3+", "3+", *"01201201201201201201201201201"],
@@ -160,3 +163,10 @@ def test_a_spreadsheets_count_of_days_can_be_read_as_dates():
 def test_text_from_the_file_is_never_markdown():
     assert "`![a](b)`" in notes(read("![a](b)|x,y|1,2|3,4"))
     assert "`![a](b)`" in notes(read("x,y|1,2|3,![a](b)|5,6"))
+
+
+def test_a_likely_stand_in_for_missing_is_kept_and_pointed_out():
+    table = read("x,y|1.5,-999|-999,-800|2,5")
+    assert columns(table)["x"] == [1.5, -999, 2]
+    (note,) = table.notes
+    assert note.startswith("In `x`, `-999` (row 3)")

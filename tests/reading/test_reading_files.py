@@ -1,5 +1,6 @@
 """Sources, encodings, workbooks, large files, limits and what is refused."""
 
+import csv
 import datetime
 import gzip
 import io
@@ -190,3 +191,23 @@ def test_the_receipt_of_a_wide_file_stays_short():
 def test_impossible_options_are_refused(options):
     with pytest.raises(DataError):
         ReadOptions(**options)
+
+
+def test_long_rows_and_cells_leave_the_csv_module_as_it_is():
+    assert csv.field_size_limit() == 2**17
+    row = ";".join(["0," + "1" * 40] * 4000)
+    assert read(f"{row}|{row}|{row}").frame.shape == (3, 4000)
+    for good_rows in (1, 300):
+        with pytest.raises(DataError, match="not closed"):
+            read("x,y|" + "1,a|" * good_rows + '2,"b|' + f"3,{'c' * 2000}|" * 100)
+
+
+def test_text_in_two_encodings_is_refused():
+    with pytest.raises(DataError, match="encoding"):
+        read_table("x,y\né,1\n".encode() + b"a,1\n" * 50_000 + "é,2\n".encode("cp1252"))
+
+
+def test_the_frame_can_be_edited():
+    frame = read("x,y|1,2|3,4").frame
+    frame.loc[0, "x"] = 5
+    assert list(frame["x"]) == [5, 3]

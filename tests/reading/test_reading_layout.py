@@ -95,6 +95,8 @@ def test_names_and_rows(text, names, size):
         ("land,2019|A,1.5|B,4", 2, 3),
         (",220.0|0.1,-4.1|0.2,-4.3", 2, 3),
         ("Ann,10,20,30|Bob,12,25,31|Cy,9,28,33", 3, 2),
+        ("a,oops|b,3|a,5|b,6|a,7", 4, 5),
+        ("Ann,<0.1|Bob,3|Cy,5", 2, 3),
         ("p,x,s|e,x,y|e,b,s|p,x,y", 4, 3),
     ],
 )
@@ -169,3 +171,77 @@ def test_the_header_row_and_separator_can_be_chosen():
     assert columns(read("a:b|x:y|1:2|3:5|6:4", separator=":", header_row=2)) == XY
     with pytest.raises(DataError, match="Row 9"):
         read("x,y|1,2", header_row=9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "% x y|% m s|1 2|3 5|6 4",
+        "'x' 'y'|1 2|3 5|6 4",
+        "'x','y'|'1','2'|'3','5'|'6','4'",
+        '"x;""y"""|"1;2"|"3;5"|"6;4"',
+        "x\ty|1\t2|3\t\t5|6\t4",
+        "x,y|1/s,m|rate,length|1,2|3,5|6,4",
+        "x,y|1,2|3,5|6,4|(3 rows)",
+        "% Made up|@relation r|@attribute x real|@ATTRIBUTE 'y' {2,4,5}||@data|1,2|3,5|6,4|%",
+    ],
+)
+def test_tables_as_other_programs_write_them(text):
+    assert columns(read(text)) == XY
+
+
+@pytest.mark.parametrize("cells", [["Lee, Ann", "Ray, Bob"], ["1,5", "2,5"]])
+def test_one_quoted_column_is_not_split(cells):
+    assert read("|".join(f'"{cell}"' for cell in ["x", *cells])).frame.shape == (2, 1)
+
+
+def test_apostrophes_in_cells_are_kept():
+    assert columns(read("a,b|'Tis',1|O'Neil,2|'90s,3"))["a"] == ["'Tis'", "O'Neil", "'90s"]
+
+
+def test_commented_names_stand_above_commented_units():
+    assert list(read("#year wind|#yr m/s|2020 1.5|2021 2.5").frame) == ["#year", "wind"]
+
+
+@pytest.mark.parametrize("plain_rows", [0, 300])
+def test_a_gap_in_aligned_text_stays_in_its_column(plain_rows):
+    rows = [
+        "   x    y    z",
+        *["   1  2.5   30"] * (plain_rows + 2),
+        "   2        40",
+        "      3.5   50",
+    ]
+    assert columns(read("|".join(rows))) == {
+        "x": [1] * (plain_rows + 2) + [2, None],
+        "y": [2.5] * (plain_rows + 2) + [None, 3.5],
+        "z": [30] * (plain_rows + 2) + [40, 50],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("         x y|Big Red 10 2|Blue     3 5|A B C    6 4", ["Big Red", "Blue", "A B C"]),
+        ("age       x  y|10 to 19  1  2|20 to 29  3  5", ["10 to 19", "20 to 29"]),
+    ],
+)
+def test_aligned_labels_may_hold_spaces(text, labels):
+    first, *others = columns(read(text)).items()
+    assert (first[1], [name for name, _ in others]) == (labels, ["x", "y"])
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("Price,Low,High|Ticker,AB,AB", ["Date", "Low", "High"]),
+        ("Price,Low,Low|Ticker,AB,CD", ["Date", "AB", "CD"]),
+    ],
+)
+def test_a_stacked_header_names_its_first_column_last(header, names):
+    frame = read(f"{header}|Date,,|2024-01-02,1,2|2024-01-03,3,4|2024-01-04,5,7").frame
+    assert (list(frame), len(frame)) == (names, 3)
+
+
+def test_a_sentence_with_a_number_in_it_is_a_footer():
+    table = read("a b c d e|1 2 3 4 5|2 3 4 5 7|4 1 2 2 1|Nothing was measured in 1990")
+    assert len(table.frame) == 3 and "text below" in notes(table)
