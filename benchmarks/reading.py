@@ -1,7 +1,8 @@
 """Reading a table, against `pandas.read_csv`.
 
 pandas cannot read the messy file as it stands, so its time there is for the same table written
-cleanly. `python -m benchmarks.reading` checks that the answers agree.
+cleanly. It leaves dates as text, where the reader converts them.
+`python -m benchmarks.reading` checks that the answers agree.
 """
 
 import io
@@ -18,16 +19,21 @@ from core.reading import read_table
 
 Case = tuple[str, Callable[[], object], dict[str, Callable[[], object]]]
 
+ROWS = (1_000, 10_000, 100_000, 1_000_000)
+
 
 def cases() -> Iterator[Case]:
     """(name, ours, peers), each on fresh random data."""
     rng = np.random.default_rng()
-    for rows, columns in ((1_000, 11), (1_000_000, 11), (2_000, 2_000)):
+    for rows, columns in (*((rows, 11) for rows in ROWS), (2_000, 2_000)):
         table = pa.table({f"x{at}": rng.normal(0, 100, rows).round(5) for at in range(columns)})
         clean = as_csv(table)
         yield compared(f"Read a clean {rows:,} × {columns:,} CSV", clean, clean)
-    table = sales(rng, 1_000_000)
-    yield compared("Read a messy 1,000,000 × 11 CSV", as_messy_csv(table), as_csv(table))
+    for rows in ROWS[2:]:
+        table = sales(rng, rows)
+        clean = as_csv(table)
+        yield compared(f"Read a clean {rows:,} × 11 CSV with labels and dates", clean, clean)
+        yield compared(f"Read a messy {rows:,} × 11 CSV", as_messy_csv(table), clean)
 
 
 def compared(name: str, ours: bytes, clean: bytes) -> Case:

@@ -5,8 +5,8 @@
 `reader.read_table` reads as that pipeline. The steps are in these modules:
 
     open the file      source, limits, workbook, text, separator, regular, splitting, grid
-    find the table     kinds, profile, header, numeric_header, naming, rows, totals
-    read the columns   conventions, inference, column, plain, numbers, spelling, dates, labels
+    find the table     kinds, header, numeric_header, naming, rows, totals
+    read the columns   inference, column, plain, numbers, spelling, dates, labels
     report             frame, receipt, table
 """
 

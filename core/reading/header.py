@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from ..errors import DataError
 from .grid import Row
-from .kinds import is_comment, is_rule, kind_of
+from .kinds import Profile, filled, is_comment, is_rule, kind_of
 from .numeric_header import could_be_names, is_likely_names, is_run_of_years
-from .profile import Profile, filled
 from .receipt import Receipt, quote_row
 
 LONGEST_PREAMBLE = 40
@@ -139,6 +138,7 @@ def _best_names(above: list[Row], profile: Profile) -> int | None:
     if all(_is_units(above[at]) for at in candidates):
         # NumPy writes its header as a comment, and "#" is a common name for a first column.
         fitting = [at for at in wide if len(above[at]) == profile.usual_length]
+        fitting = [at for at in fitting if not any(cell.endswith(":") for cell in above[at][1:])]
         has_units = bool(candidates) or any(_is_units(above[at]) for at in fitting[-1:])
         candidates = sorted({*candidates, *fitting[-1 - max(len(candidates), has_units) :]})
     if not candidates:
@@ -212,7 +212,7 @@ def _continues_header(row: Row, profile: Profile, is_tall: bool) -> bool:
 
 def is_index_name(row: Row) -> bool:
     """Under two rows of names, pandas gives the first column's name a row of its own."""
-    return len(row) > 2 and not any(row[1:]) and kind_of(row[0]) == "text"
+    return len(row) > 2 and not any(row[1:]) and kind_of(row[0]) == "text" and not is_rule(row)
 
 
 def _hints_at_data(row: Row, profile: Profile) -> bool:

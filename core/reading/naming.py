@@ -11,8 +11,7 @@ from ..wording import count
 from ..wording import names as quote_names
 from .grid import Cells, Row, is_text, span
 from .header import Layout, has_marker, is_index_name
-from .kinds import is_rule, kind_of
-from .profile import Profile, filled
+from .kinds import Profile, filled, kind_of
 from .receipt import Receipt
 
 
@@ -32,7 +31,8 @@ def headings(head: list[Row], layout: Layout, profile: Profile, receipt: Receipt
     elif layout.header:
         row = _with_groups(row, head[layout.header - 1])
     last = head[layout.start - 1]
-    if layout.start > max(2, layout.header + 1) and is_index_name(last) and not is_rule(last):
+    is_stacked = sum(filled(r) == len(row) for r in head[: layout.start - 1][-2:]) == 2
+    if is_stacked and layout.start > layout.header + 1 and is_index_name(last):
         row = [last[0], *row[1:]]
     # Rows that all run past the header hold more columns. If only some do, they are faulty.
     reach = min(max(map(span, data), default=0), length)

@@ -4,8 +4,7 @@ import re
 from itertools import pairwise
 
 from .grid import Row
-from .kinds import kind_of
-from .profile import Profile
+from .kinds import Profile, kind_of
 
 YEAR = re.compile(r"(18|19|20|21)\d\d")
 NUMBER = re.compile(r"-?\d+([.,]\d+)?")

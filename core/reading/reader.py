@@ -8,14 +8,14 @@ import numpy as np
 
 from ..errors import DataError
 from ..wording import names, quote
-from .conventions import read_columns
 from .frame import build_frame
 from .grid import Page
 from .header import find_layout
+from .inference import read_columns
+from .kinds import Profile
 from .limits import MEGABYTE, check_shape, release_memory
 from .naming import headings, name_columns
 from .plain import find_notation
-from .profile import Profile
 from .receipt import Receipt
 from .rows import data_rows
 from .separator import WHITESPACE

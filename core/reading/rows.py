@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 
 from ..errors import DataError
 from .grid import Cells, Grid, Row, is_text
-from .kinds import PLAIN_NUMBER, is_comment, is_rule, kind_of
-from .profile import JUDGED_COLUMNS, Profile, filled
+from .kinds import JUDGED_COLUMNS, PLAIN_NUMBER, Profile, filled, is_comment, is_rule, kind_of
 from .receipt import Receipt, quote_row, row_list
 
 LONGEST_FOOTER = 30

@@ -77,6 +77,8 @@ def test_a_markdown_table():
         ('"x" "y"|"1" 2.5 3|"2" 3.5 4', ["column 1", "x", "y"], 2),
         ("size,beds|2104,3,399|1600,3,329", ["size", "beds", "column 3"], 2),
         ("city      pop|New York  8.4|Paris     2.1", ["city", "pop"], 2),
+        ("# size: 3|1 5 3|4 5 7", ["column 1", "column 2", "column 3"], 2),
+        ("Title||year,a,b|Europe,,|2001,1,2|2002,4,3|2003,5,9", ["year", "a", "b"], 3),
         ("name|Ann Lee|Bob Ray", ["name"], 2),
         ("price|1,5|2,5", ["price"], 2),
         ("x,y|1,2", ["x", "y"], 1),
@@ -222,6 +224,7 @@ def test_a_gap_in_aligned_text_stays_in_its_column(plain_rows):
     ("text", "labels"),
     [
         ("         x y|Big Red 10 2|Blue     3 5|A B C    6 4", ["Big Red", "Blue", "A B C"]),
+        ("town     x y|New York 1 2|San Luis 3 5|Rome     6 4", ["New York", "San Luis", "Rome"]),
         ("age       x  y|10 to 19  1  2|20 to 29  3  5", ["10 to 19", "20 to 29"]),
     ],
 )
