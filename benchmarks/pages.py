@@ -69,7 +69,7 @@ def wide_page(browser: Browser, url: str) -> Page:
 
 def sliders(browser: Browser, url: str, empty: Page) -> None:
     """Each tab's first view, and the worst view of all."""
-    tabs = ["Side by side", "Watch", "Explore", "Maths", "Predict", "Practise", "Export"]
+    tabs = ["Side by side", "Learn", "Watch", "Explore", "Predict", "Practise", "Export"]
     heading("Slider to redraw", "Empty app", *tabs, "Slowest view")
     for key, topic in TOPICS.items():
         for slider in ["Learning rate α", *["Penalty λ"] * bool(topic.degree)]:

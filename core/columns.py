@@ -155,7 +155,7 @@ class Survey:
             lack = "no column with a few repeated labels, such as yes and no, to predict"
         if not suitable:
             raise DataError(f"This table has {lack}.")
-        return suitable[-1].name
+        return ([p for p in suitable if not p.objection] or suitable)[-1].name
 
     @kept
     def features(self, target: str, one_number: bool = False) -> list[str]:

@@ -31,11 +31,7 @@ class Cost:
 
     def evaluate(self, theta: Vector) -> tuple[float, Vector]:
         """J(θ), and its gradient (1/m) Xᵀ(f − y) + (λ/m) w."""
-        if len(self.y) <= FEW_ROWS or len(theta) > WIDEST_THREADED:
-            total, slope = self._sums(self.X, self.y, theta)
-        else:
-            parts = in_blocks(lambda b: self._sums(self.X[b], self.y[b], theta), self.X.shape)
-            total, slope = sum(part[0] for part in parts), np.sum([p[1] for p in parts], axis=0)
+        total, slope = self._sums_over_all_rows(theta)
         if not self.penalised:
             return total / self.m, slope / self.m
         shrinkage = self.penalty * theta
@@ -44,6 +40,12 @@ class Cost:
     def _sums(self, X: Matrix, y: Vector, theta: Vector) -> tuple[float, Vector]:
         total, errors = self.loss.total_and_errors(X @ theta, y)
         return total, errors @ X
+
+    def _sums_over_all_rows(self, theta: Vector) -> tuple[float, Vector]:
+        if len(self.y) <= FEW_ROWS or len(theta) > WIDEST_THREADED:
+            return self._sums(self.X, self.y, theta)
+        parts = in_blocks(lambda b: self._sums(self.X[b], self.y[b], theta), self.X.shape)
+        return sum(total for total, _ in parts), np.sum([slope for _, slope in parts], axis=0)
 
     def values(self, thetas: Matrix) -> Vector:
         """J for each row of `thetas`."""

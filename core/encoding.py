@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Matrix, Vector
-from .features import Date, Feature, Labels
+from .features import Built, Date, Feature, Labels
 from .lazy import lazy
 from .limits import check_design_size
 from .wording import quote
@@ -62,8 +62,19 @@ class Encoder:
 
     @property
     def numeric(self) -> tuple[int, ...]:
-        """The columns of X that are not dummies."""
-        return tuple(k for k, (_, code) in enumerate(self.columns) if code is None)
+        """The columns of X that get powers and cross terms.
+
+        Dummies do not. Nor does √x where x is a feature too: its square is only x again.
+        """
+        plain = {feature.name for feature in self.features}
+        beside_source = {
+            j
+            for j, feature in enumerate(self.features)
+            if isinstance(feature, Built) and plain & set(feature.recipe.columns)
+        }
+        return tuple(
+            k for k, (j, code) in enumerate(self.columns) if code is None and j not in beside_source
+        )
 
     def label(self, j: int, code: float) -> str:
         feature = self.features[j]

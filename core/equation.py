@@ -29,7 +29,8 @@ class Equation:
     centred: bool
 
 
-def write_equation(model: Model, examples: Examples) -> Equation:
+def write_equation(model: Model, examples: Examples, centre: bool = False) -> Equation:
+    """`centre` asks for the centred form even where it is not needed, to match another."""
     basis, raw = model.solution.basis, model.solution.coefficients
     n = basis.terms.n
     symbols = ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
@@ -48,7 +49,7 @@ def write_equation(model: Model, examples: Examples) -> Equation:
 
     with np.errstate(all="ignore"):
         digits = digits_needed(raw, None)
-        if digits <= MOST_RAW_DIGITS or not basis.intercept:
+        if (digits <= MOST_RAW_DIGITS and not centre) or not basis.intercept:
             return Equation(_polynomial(model, raw, symbols, digits), symbols, digits, False)
         origin = np.zeros(n)
         for j in basis.terms.numeric:

@@ -15,6 +15,8 @@ from .wording import count, listing, names, number, quote
 ColumnKind = Literal["number", "date", "label"]
 Choice = str | Engineered
 
+NO_YES = ("no", "yes")
+ANSWERS = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
 DAYS_IN = {"years": 365.25, "days": 1.0, "hours": 1 / 24}
 
 
@@ -60,7 +62,10 @@ def label_key(label: object) -> str:
 def distinct_labels(column: pd.Series) -> tuple[str, ...]:
     """A column's labels in alphabetical order, each as it is first spelled."""
     spellings = {label_key(x): label_text(x) for x in reversed(list(column.dropna().unique()))}
-    return tuple(spellings[key] for key in sorted(spellings) if key)
+    keys = sorted(spellings.keys() - {""})
+    if len(keys) > 2 and all(key in ANSWERS for key in keys):
+        return NO_YES  # Y, yes and true are one answer, spelled three ways.
+    return tuple(spellings[key] for key in keys)
 
 
 @dataclass(frozen=True)
@@ -120,6 +125,8 @@ class Labels:
     def read(self, frame: pd.DataFrame) -> Vector:
         codes, found = pd.factorize(column_of(frame, self.name))
         known = {"": np.nan} | {label_key(label): i for i, label in enumerate(self.labels)}
+        if self.labels == NO_YES:
+            known |= ANSWERS
         positions = [known.get(label_key(label), self.UNSEEN) for label in found]
         return np.array([*positions, np.nan])[codes]  # A blank has code −1: the last entry.
 

@@ -12,7 +12,8 @@ from .engineering import Engineered
 from .errors import DataError
 from .examples import Examples, prepare
 from .features import Built, Choice
-from .metrics import error, error_from_loss
+from .losses import LOSSES
+from .metrics import error_from_loss
 from .newton import newton
 from .normal_equation import solve_for_penalties
 from .problem import Problem
@@ -157,23 +158,27 @@ def compare_features(
 def learning_curve(
     problem: Problem, points: int = 8, seed: int = 0, report: Report | None = None
 ) -> tuple[Rows, Errors]:
-    """Errors as the training part grows: the numbers of rows, and the median over the folds."""
+    """Errors as the training part grows: the numbers of rows, and the pooled errors."""
     examples, kind = problem.examples, problem.examples.target.kind
     splits = list(folds(examples, FOLDS, seed))
     most = min(len(train) for train, _ in splits)
     fewest = min(most, max(3, most // 50), problem.basis.size + 2) if most > 3 else 2
     sizes = np.unique(np.rint(np.geomspace(fewest, most, points)).astype(int))
-    errors = np.zeros((2, len(splits), len(sizes)))
+    losses, rows_seen = np.zeros((2, 2, len(sizes)))
     for i, (train, test) in enumerate(splits):
         order = np.random.default_rng(seed + i).permutation(train)
         for j, size in enumerate(sizes):
-            model = problem.on(examples.subset(order[:size])).exact
-            for side, rows in enumerate((order[:size], test)):
-                z = model.scores(examples.values[rows])
-                errors[side, i, j] = error(kind, z, examples.y[rows])
+            # The last point uses the whole training part, and so is the cross-validated error.
+            part = order[:size] if size < most else order
+            model = problem.on(examples.subset(part)).exact
+            for side, rows in enumerate((part, test)):
+                with np.errstate(over="ignore"):
+                    z = model.scores(examples.values[rows])
+                    losses[side, j] += LOSSES[kind].each(z, examples.y[rows]).sum()
+                rows_seen[side, j] += len(rows)
         if report:
             report((i + 1) / len(splits))
-    return sizes, Errors(*np.median(errors, axis=1))
+    return sizes, Errors(*error_from_loss(kind, losses / rows_seen))
 
 
 def refits(problem: Problem, at: Matrix, times: int = 20, seed: int = 0) -> Matrix:

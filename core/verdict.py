@@ -61,17 +61,23 @@ def judge(problem: Problem, descent: Model) -> Verdict:
         return _many_solutions(problem, descent, run)
     if descent.status == "unfinished":
         return _unfinished(problem, run)
+    exact = (
+        "the normal equation solved for it"
+        if problem.is_linear
+        else f"Newton's method took {problem.exact.steps}"
+    )
     return Verdict(
         "agree",
-        f"They agree to {int(run.digits)} digits",
-        f"The cost has one lowest point. Descent walked there in {count(run.steps, 'step')}; "
-        + (
-            "the normal equation solved for it."
-            if problem.is_linear
-            else f"Newton's method took {problem.exact.steps}."
-        )
-        + _zeros(problem),
+        f"Both methods agree to {int(run.digits)} digits",
+        f"The cost has one lowest point. Gradient descent {_arrival(run)};"
+        f" {exact}.{_zeros(problem)}",
     )
+
+
+def _arrival(run: Run) -> str:
+    if run.arrived is None or run.arrived == run.steps:
+        return f"reached it in {count(run.steps, 'step')}"
+    return f"reached it by step {run.arrived:,} of {run.steps:,}"
 
 
 def _zeros(problem: Problem) -> str:

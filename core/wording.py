@@ -52,7 +52,7 @@ def number(value: float, digits: int = 4) -> str:
     if value == 0:
         return "0"
     magnitude = math.floor(math.log10(abs(value)))
-    if not -5 < magnitude < 12:
+    if not -5 < magnitude < 9:
         return f"{value:.{digits}g}".replace("-", "−")
     text = f"{value:,.{max(0, digits - 1 - magnitude)}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")

@@ -39,9 +39,11 @@ def curve(random: Generator) -> pd.DataFrame:
 
 
 def exam(random: Generator) -> pd.DataFrame:
-    hours = random.uniform(0, 12, 50).round(1)
-    passed = hours + random.logistic(0, 1.1, 50) > 5.5
-    return pd.DataFrame({"hours studied": hours, "passed": np.where(passed, "yes", "no")})
+    studied, slept = random.uniform(0, 12, 60).round(1), random.uniform(3, 9, 60).round(1)
+    passed = studied + 0.9 * slept + random.logistic(0, 1.2, 60) > 11
+    return pd.DataFrame(
+        {"hours studied": studied, "hours slept": slept, "passed": np.where(passed, "yes", "no")}
+    )
 
 
 def ring(random: Generator) -> pd.DataFrame:

@@ -59,10 +59,19 @@ def type_into(page, label, text):
     settle(page)
 
 
+def edit_last_column(page, values):
+    for row, value in values.items():
+        grid = page.get_by_test_id("stDataFrame").bounding_box()
+        page.mouse.dblclick(grid["x"] + grid["width"] - 60, grid["y"] + 35 * row + 17, delay=50)
+        page.locator(".gdg-input").fill(value)
+        page.keyboard.press("Enter")
+        settle(page)
+
+
 def test_a_deep_link_works_on_a_cold_server(page):
     with serve() as cold:
         visit(page, f"{cold.url}/polynomial?data=co2&degree=1")
-    assert "CO₂ at Mauna Loa" in main_text(page)
+    assert "CO₂ (ppm)" in main_text(page)
     assert "x²" not in main_text(page)
     assert page.get_by_role("link", name="Solvers").count() == 1
 
@@ -146,18 +155,27 @@ def test_from_a_messy_file_to_a_prediction_and_a_script(page, url, houses, tmp_p
     assert shown in [float(f"{float(n):.6g}") for n in re.findall(r"\d+\.\d+", printed)]
 
 
-def test_an_edit_refits_the_pages(page, url):
+def test_an_uploaded_file_can_be_edited_again_and_again(page, url):
     visit(page, f"{url}/data")
+    upload(page, "mine.csv", b"x,y\n1,300\n2,500\n3,650\n")
     click(page, "tab", "Paste or edit")
+    edit_last_column(page, {3: "900", 2: "600"})
     click(page, "button", "Start a small x, y table")
-    grid = page.get_by_test_id("stDataFrame").bounding_box()
-    for row, value in ((3, "900"), (2, "600")):
-        page.mouse.dblclick(grid["x"] + grid["width"] - 60, grid["y"] + 35 * row + 17, delay=50)
-        page.locator(".gdg-input").fill(value)
-        page.keyboard.press("Enter")
-        settle(page)
+    page.get_by_role("button", name="Go back to").click()
+    settle(page)
     click(page, "link", "Linear")
-    assert re.search(r"x = x\s+w\s+300\b|\bx\s+w\s+300\b", main_text(page))
+    assert re.search(r"\bx\s+w\s+300\b", main_text(page))
+
+
+def test_back_retraces_settings_and_pages(page, url):
+    visit(page, f"{url}/linear")
+    click(page, "link", "Polynomial")
+    type_into(page, "Iterations, typed", "2")
+    type_into(page, "Iterations, typed", "3")
+    for expected in ("After 2 steps", "Both methods agree", "Linear regression"):
+        page.go_back()
+        expect(page.get_by_test_id("stMain")).to_contain_text(expected)
+        settle(page)
 
 
 def test_awkward_names_stay_text(page, url, random):

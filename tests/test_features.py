@@ -37,6 +37,18 @@ def test_engineered_features(houses):
     assert_allclose(model.predict(houses[["age", "size"]]), oracle.fittedvalues)
 
 
+def test_a_root_beside_its_source_is_one_extra_term(houses):
+    model = core.fit(
+        houses, houses["price"], features=["size", Engineered("sqrt", ("size",))], degree=2
+    )
+    assert list(model.coefficients.index) == ["intercept", "size", "√size", "size²"]
+    assert_allclose(
+        model.coefficients,
+        smf.ols("price ~ size + np.sqrt(size) + I(size**2)", houses).fit().params,
+        1e-7,
+    )
+
+
 def test_dates_count_from_a_stated_origin():
     days = pd.Series(pd.date_range("2024-03-01", periods=5, freq="2D"), name="day")
     model = core.fit(days, [1, 7, 13, 19, 25])

@@ -92,6 +92,16 @@ def test_any_two_labels(random, zero, one, positive):
     assert_allclose(model.coefficients, core.fit(X, y, "logistic").coefficients, 1e-12)
 
 
+def test_yes_and_no_in_several_spellings_are_two_classes(random):
+    X, y = classes(random, 60, 1)
+    typed = np.where(
+        y == 1, random.choice(["Y", "yes", "TRUE"], 60), random.choice(["N", "no"], 60)
+    )
+    assert_allclose(
+        core.fit(X, typed, "logistic").coefficients, core.fit(X, y, "logistic").coefficients
+    )
+
+
 def test_one_class_against_the_rest(houses):
     model = core.fit(houses[["price"]], houses["town"], "logistic", positive="Bray")
     oracle = sm.Logit(houses["town"] == "Bray", sm.add_constant(houses["price"])).fit(disp=0)

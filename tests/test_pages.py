@@ -51,6 +51,26 @@ def test_an_upload_is_fitted_at_once_and_follows_the_visitor(houses):
     assert app.query_params == {}
 
 
+def test_a_chosen_target_carries_over_to_the_other_pages(houses):
+    app = set_control(upload(open_page("linear"), houses), "selectbox", "Target", "age")
+    assert control(open_page("polynomial", app), "selectbox", "Target").value == "age"
+
+
+def test_a_cost_function_can_be_checked_on_its_own():
+    app = open_page("linear", tab="Practise", view="Check my numbers")
+    control(app, "text_input", "Your parameters").set_value("0, 0")
+    control(app, "text_input", "Your cost").set_value("49799.3")
+    assert "cost function is right" in text(press(app, "Check my numbers"))
+
+
+def test_an_exercise_is_marked_and_counts_on_the_home_page():
+    app = set_control(open_page("linear", tab="Practise"), "radio", "Exercise", "quick")
+    assert "Not yet" in text(press(app, "Check"))
+    set_control(app, "selectbox", "Feature scaling", "zscore")
+    assert "Correct" in text(press(set_control(app, "text_input", "Learning", "1"), "Check"))
+    assert open_page("home", app).progress[0].text == "1 of 4 exercises"
+
+
 def test_an_unsuitable_upload_says_why_and_offers_the_example(houses):
     app = upload(open_page("logistic"), houses[["size", "price"]])
     assert "no column with a few repeated labels" in app.info[0].value
@@ -119,7 +139,7 @@ def test_a_mangled_link_falls_back_to_the_defaults():
 def test_one_switch_changes_the_notation_everywhere():
     app = set_control(open_page("home"), "segmented_control", "Notation", "theta")
     assert "h(x) = 65.8" in text(open_page("linear", app))
-    assert r"\theta_1" in text(open_tab(open_page("polynomial", app), "polynomial", "Maths"))
+    assert r"\theta_1" in text(open_tab(open_page("polynomial", app), "polynomial", "Learn"))
 
 
 def test_an_ambiguous_file_names_its_assumption_with_a_switch():

@@ -97,7 +97,7 @@ def test_zscore_by_hand():
 def test_years_stay_apart_when_rounded():
     problem = build("linear", np.array([[1971.0], [1976], [1982]]), [1.0, 4, 2])
     exercise = get("linear", "cost", problem)
-    assert "minus 1,970 in units of 10" in exercise.question
+    assert "minus 1,970, then divided by 10" in exercise.question
     assert list(exercise.table["x"]) == [0.1, 0.6, 1.2]
 
 

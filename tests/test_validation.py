@@ -99,5 +99,6 @@ def test_learning_curves_meet_at_the_noise(random):
     problem = core.Problem(core.Design(core.prepare(x, x + random.normal(0, 2, 3_000)), 2))
     sizes, errors = learning_curve(problem)
     assert sizes[-1] == 2_400
+    assert errors.validation[-1] == pytest.approx(cross_validate(problem))
     assert errors.training[0] < 2 < errors.validation[0]
     assert_allclose([errors.training[-1], errors.validation[-1]], 2, 0.05)

@@ -27,7 +27,7 @@ def try_install(python: str, requirement: str, folder: Path) -> None:
         page = browser.new_page()
         for path in ("logistic", "polynomial", "multivariate", "linear"):
             visit(page, f"{server.url}/{path}")
-            page.get_by_text("They agree").wait_for()
+            page.get_by_text("Both methods agree").wait_for()
         upload(page, "mine.csv", b"size,price\n1,300\n2,500\n4,900\n")
         page.get_by_text("f(x) = 100 + 200·x").nth(1).wait_for()
         visit(page, server.url)

@@ -105,9 +105,9 @@ def summarise(laps: list[Lap], growing: str) -> Timings:
     crossover = find_crossover(sizes, ratios, [lap.extrapolated for lap in laps])
     last = sum(not lap.extrapolated for lap in laps) - 1
     finding = (
-        f"At {sizes[last]:,} {growing}, the most measured, descent on the rows (O(kmn), with "
-        f"k = {laps[last].k:,} steps) took {number(ratios[last], 2)} times as long as the normal "
-        f"equation (O(mn² + n³)); {_outlook(crossover, sizes, growing)}."
+        f"At {sizes[last]:,} {growing}, the most measured, {laps[last].k:,} steps of descent on "
+        f"the rows took {ratios[last]:.1f} times as long as the normal equation. "
+        f"In this run, {_outlook(crossover, sizes, growing)}."
     )
     if any(_disturbed(before, lap) for before, lap in pairwise(laps)):
         finding += " The times are uneven, so the machine may have been busy: run it again."

@@ -150,7 +150,9 @@ def _measure(plan: Plan, design: Design, scaling: str) -> str:
     centred = design.origin is not None
     return lines(
         centred and f"origin = {_mean('features(data)', constant)}",
-        centred and bool(dummies) and f"origin[{dummies}] = 0  # Dummies are not centred.",
+        centred
+        and bool(dummies)
+        and f"origin[{dummies}] = 0  # These get no powers, so are not centred.",
         not centred and "origin" in plan.steps and f"origin = np.zeros({terms.n})",
         scaled and f"terms = {_terms(plan, 'data')}",
         shifted and f"shift = {_mean('terms', constant)}",

@@ -77,6 +77,7 @@ def check_with_sklearn(plan: Plan) -> Section:
         block(
             "else:",
             f"model = {estimator}({', '.join(options)})",
+            *_logistic_penalty(plan),
             f"model.fit({plan.exact_X}{'[:, 1:]' * plan.intercept}, y)",
             f"theta = {theta}",
             f"by_sklearn = pd.Series(own_units(theta{plan.exact_basis}), index=names)",
@@ -87,13 +88,24 @@ def check_with_sklearn(plan: Plan) -> Section:
     return Section("The same with scikit-learn", explanation, code)
 
 
+def _logistic_penalty(plan: Plan) -> list[str]:
+    if plan.problem.is_linear:
+        return []
+    l2 = literal(plan.problem.l2)
+    inverse = f"1 / {l2}" if plan.penalised else "np.inf"
+    return [
+        "# The penalty is alpha from scikit-learn 1.10 on, and its inverse, C, before that.",
+        f'penalty = {{"alpha": {l2}}} if hasattr(model, "alpha") else {{"C": {inverse}}}',
+        "model.set_params(**penalty)",
+    ]
+
+
 def _estimator(plan: Plan) -> tuple[str, list[str]]:
     problem, l2 = plan.problem, literal(plan.problem.l2)
     if not problem.is_linear:
         singular = problem.many_solutions or plan.separated
         solver = "newton-cg" if singular else "newton-cholesky"
-        strength = f"C=1 / {l2}" if plan.penalised else "C=np.inf"
-        return "LogisticRegression", [strength, f'solver="{solver}"', "tol=1e-10"]
+        return "LogisticRegression", [f'solver="{solver}"', "tol=1e-10"]
     if plan.penalised:
         return "Ridge", [f"alpha={l2}", *['solver="svd"'] * plan.delicate]
     # By default it drops any direction a million times weaker than the strongest.

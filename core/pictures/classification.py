@@ -73,8 +73,8 @@ def line_and_sigmoid(x: Vector, y: Vector, distance: float) -> tuple[Columns, li
     all_x, all_y = np.append(x, far), np.append(y, np.ones_like(far))
     grid = np.union1d(np.linspace(*padded(all_x, 0.04), 60), np.linspace(x.min(), x.max(), 60))
     classifiers = []
-    for kind, l2, middle in (("linear", 0.0, 0.5), ("logistic", SLIGHT_PENALTY, 0.0)):
-        model = fit(all_x, all_y, kind, l2=l2)
+    for kind, middle in (("linear", 0.5), ("logistic", 0.0)):
+        model = fit(all_x, all_y, kind)
         b, w = model.solution.coefficients
         crossing = (middle - b) / w if w else np.nan
         wrong = Confusion.of(model.predict(x), y).wrong

@@ -74,6 +74,11 @@ class Scene:
         """Whether that many axes show all that the model depends on."""
         return len(self.axes) == shown and not self.examples.encoder.seen
 
+    def position(self, axis: Axis, case: dict[str, object]) -> Vector:
+        """Where a raw row falls along an axis."""
+        named = [f for f in self.examples.encoder.features if f.name == axis.name]
+        return (named[0] if named else Number(axis.name)).read(pd.DataFrame([case]))
+
     def cases(self, moving: dict[str, Vector]) -> Matrix:
         """Feature values where some columns take these values, and the rest are typical."""
         size = len(next(iter(moving.values())))

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Matrix, Vector, triangular_factor
+from ..basis import Basis
 from ..newton import hessian_solver
 from ..problem import Problem
+from ..wording import number
 from .contours import Columns
 from .scene import Axis, Scene
 
 SHOWN_ROWS = 4
+# Relative to its neighbours, anything this small is a zero that rounding has disturbed.
+DUST = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +60,28 @@ def work_exact_step(problem: Problem, theta: Vector) -> tuple[Matrix, Vector, Ve
     rank = problem.design.redundancy.rank if problem.many_solutions else None
     change = problem.optimum if problem.is_linear else -hessian_solver(cost, theta, rank)(gradient)
     with np.errstate(over="ignore"):
-        return m * cost.hessian(theta), -m * gradient, change
+        square = m * cost.hessian(theta)
+    size = np.sqrt(square.diagonal())
+    return (
+        np.where(np.abs(square) < DUST * size * size[:, None], 0.0, square),
+        -m * gradient,
+        change,
+    )
+
+
+def term_names(problem: Problem) -> list[str]:
+    """The terms as they are before scaling: (x − 5)² where x is centred first."""
+    basis, names = problem.basis, problem.examples.encoder.names
+    if basis.origin is not None:
+        names = [
+            f"{name} {'−+'[int(mean < 0)]} {number(abs(mean), 5)}" if mean else name
+            for name, mean in zip(names, basis.origin, strict=True)
+        ]
+    return basis.terms.names(names)
+
+
+def shifts(basis: Basis) -> Vector:
+    return np.where(np.abs(basis.shift) < DUST * basis.scale, 0.0, basis.shift)
 
 
 def hand_fit(problem: Problem, scene: Scene, axis: Axis) -> tuple[Columns, Columns, Columns]:
@@ -90,4 +115,4 @@ def follow_row(problem: Problem, values: Matrix) -> Journey:
     basis = problem.basis
     expanded = basis.terms.expand(problem.examples.encoder.encode(values), basis.origin)
     scaled = basis.design(expanded)[0, int(basis.intercept) :]
-    return Journey(problem.design.names, expanded[0], scaled)
+    return Journey(term_names(problem), expanded[0], scaled)

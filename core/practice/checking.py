@@ -74,6 +74,11 @@ def check_numbers(
             ) from None
         leads, complete = _search(claim, page)
         right, slip, message, run = _conclude(claim, leads, page)
+        if not right and _cost_fits_parameters(claim, problem):
+            message = (
+                "Your cost function is right: that is J at those parameters. As the end of a"
+                f" descent: {message[0].lower()}{message[1:]}"
+            )
         if not complete:
             message += " Time ran out before every slip was tried: check a run of fewer steps."
         answer = run.right()
@@ -203,9 +208,12 @@ def _conclude(
 def _confirm(claim: Claim, best: Lead, leads: list[Lead]) -> tuple[bool, str]:
     answer = best.run.right()
     if not np.isfinite(answer.costs[0, 0]):
-        return True, (
-            f"A right descent overflows too, because α = {number(best.run.alpha or 0)} is too "
-            "large here. Try a smaller α, and check again."
+        return (
+            True,
+            (
+                f"A right descent overflows too, because α = {number(best.run.alpha or 0)} is too "
+                "large here. Try a smaller α, and check again."
+            ),
         )
     if best.match.luck > 0.25 and not any(_sharpened(claim).matches(answer)):
         return False, f"That is near the right answer, but too rough to tell. {MORE_DIGITS}"
@@ -224,6 +232,19 @@ def _sharpened(claim: Claim) -> Claim:
     """The same claim, read as exact: 2 stands for 2.000000."""
     readings = [[replace(typed, unit=0.0) for typed in reading] for reading in claim.readings]
     return replace(claim, readings=readings, cost=claim.cost and replace(claim.cost, unit=0.0))
+
+
+def _cost_fits_parameters(claim: Claim, problem: Problem) -> bool:
+    """Courses have their learners test the cost function alone, at given parameters."""
+    if claim.cost is None:
+        return False
+    raw = replace(problem, scaling="none").basis
+    thetas = [problem.basis.express(np.array([t.value for t in r]), raw) for r in claim.readings]
+    leeway = claim.cost.unit + ROUNDING * abs(claim.cost.value)
+    precise = leeway < abs(claim.cost.value) / 100
+    return precise and any(
+        abs(problem.cost.evaluate(t)[0] - claim.cost.value) <= leeway for t in thetas
+    )
 
 
 def _unexplained(claim: Claim, page: Rehearsal) -> str:
@@ -248,7 +269,7 @@ def _asides(lead: Lead, page: Rehearsal) -> str:
             problem.scaling != "none" and problem.design.degree > 1
         )
         text += (
-            f" Your code seems to scale differently from this page: it fits "
+            " Your code seems to scale differently from this page: it fits "
             f"“{SCALINGS[problem.scaling]}”{order}. Choose that here to see the same numbers."
         )
     return text

@@ -62,13 +62,13 @@ def _spread_out(examples: Examples, pool: Rows, column: int) -> Rows:
 
 def _shorten(values: Vector, name: str) -> tuple[Vector, str]:
     """Values between −10 and 10, to one decimal, and how they were made."""
-    meaning, spread = quote(name), float(np.ptp(values))
+    meaning, spread = f"the data's {quote(name)}", float(np.ptp(values))
     # Years such as 1971 and 1982 would all round to 2.0 thousand.
     if 0 < spread < np.abs(values).max() / 10:
         offset = round(float(values.min()), -math.floor(math.log10(spread)))
         values = values - offset
-        meaning += f" {'minus' if offset > 0 else 'plus'} {number(abs(offset), 15)}"
+        meaning += f" {'minus' if offset > 0 else 'plus'} {number(abs(offset), 15)}, then"
     unit = 10.0 ** math.floor(math.log10(max(np.abs(values).max(), 1e-300) if values.any() else 1))
     if unit != 1:
-        meaning += f" in units of {number(unit)}"
-    return np.round(values / unit, 1) + 0.0, meaning
+        meaning += f" divided by {number(unit)}"
+    return np.round(values / unit, 1) + 0.0, meaning.removesuffix(", then")

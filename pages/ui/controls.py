@@ -133,7 +133,7 @@ def _more_controls(choices: Choices, settings: Settings) -> None:
         "hold_out": ("Hold out a fifth of the rows", "They are left out of the fit, to test it."),
         "fill": ("Fill blanks", "With the mean or commonest label, so that no row is lost."),
     }
-    if choices.topic.degree:
+    if settings.degree > 1 and settings.scaling != "none":
         switches["centre"] = (
             "Centre x before powers",
             (

@@ -65,15 +65,33 @@ def _spell(value: Any) -> str:
 
 
 def follow_link(topic: Topic) -> None:
-    """On arrival, take over what the address says. Whatever makes no sense is passed over."""
-    if not (st.session_state["just_arrived"] and (asked := st.query_params.to_dict())):
-        return
+    """Take over what the address says, on arrival and after the browser's Back or Forward."""
+    state, asked = st.session_state, st.query_params.to_dict()
+    if state["just_arrived"]:
+        navigated = bool(asked)
+    else:
+        # After a control moves, the address may simply be lagging, and must not undo the move.
+        published, snapshot = state.get("published", ({}, ""))
+        navigated = asked != published and snapshot == _snapshot()
+    if navigated:
+        _apply(topic, asked)
+
+
+def _snapshot() -> str:
+    state, own = st.session_state, sources.own()
+    return repr(
+        [own and own.version, *map(state.get, ("chosen", "changes", "choices", "notation"))]
+    )
+
+
+def _apply(topic: Topic, asked: dict[str, str]) -> None:
+    """Whatever makes no sense is passed over."""
     if asked.get("notation") in notation.NOTATIONS:
         notation.choose(asked["notation"])
-    st.session_state.setdefault("choices", {}).update(
-        {f"{part}.{topic.key}": asked[part] for part in ("tab", "view") if part in asked}
-    )
-    if not asked.keys() & {"data", *READERS}:
+    place = {f"{part}.{topic.key}": asked.get(part) for part in ("tab", "view")}
+    st.session_state.setdefault("choices", {}).update(place)
+    names_settings = bool(asked.keys() & {"data", *READERS})
+    if not names_settings and (st.session_state["just_arrived"] or sources.own()):
         return
     dataset = CATALOGUE.get(asked.get("data", ""))
     key = dataset.key if dataset and topic.key in dataset.pages else topic.example
@@ -86,11 +104,13 @@ def follow_link(topic: Topic) -> None:
 
 
 def publish_link(choices: Choices, place: dict[str, str]) -> None:
-    link = dict(place)
-    if dataset := choices.source.dataset:
-        changes = {k: v for k, v in choices.changes.items() if v is not None or k != "start"}
+    """Each new address is a step of the browser's history, so an untouched page gets none."""
+    link, dataset = dict(place), choices.source.dataset
+    changes = {k: v for k, v in choices.changes.items() if v is not None or k != "start"}
+    if dataset and (changes or dataset.key != choices.topic.example):
         link = {"data": dataset.key} | {k: _spell(v) for k, v in changes.items()} | link
     if notation.current().key != notation.DEFAULT:
         link["notation"] = notation.current().key
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)
+    st.session_state["published"] = link, _snapshot()

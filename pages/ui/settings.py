@@ -79,17 +79,25 @@ class Choices:
             new["iterations"] = int(new["iterations"])
         if new.keys() & MOVES_THE_MAP:
             self.changes.pop("start", None)
+        if "target" in new and not self.source.dataset:
+            st.session_state[self._shared_target] = new["target"]
         self.changes.update(new)
+
+    @property
+    def _shared_target(self) -> str:
+        """A target chosen for one's own table is the default on the other pages of its kind."""
+        return f"target of {self.identity} for {self.topic.kind}"
 
     def reset(self) -> None:
         self.changes.clear()
+        st.session_state.pop(self._shared_target, None)
 
     def settings(self) -> Settings:
         """Changes that no longer fit the table, such as a renamed column, are passed over."""
         survey, topic, dataset = self.source.survey, self.topic, self.source.dataset
         preset = dict(dataset.pages.get(topic.key, {})) if dataset else {}
         changes = dict(self.changes)
-        target = changes.pop("target", None)
+        target = changes.pop("target", st.session_state.get(self._shared_target))
         if target not in survey.targets(topic.kind):
             target = preset.get("target") or survey.target(topic.kind)
         if target != preset.pop("target", target):

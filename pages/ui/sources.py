@@ -88,12 +88,30 @@ def adopt(
     locker()["own"] = Source(name, packed, options, table, Survey(table.frame), identity)
     release_memory()
     if not same:
+        locker().pop("earlier", None)
         st.session_state["chosen"] = {}
     return True
 
 
 def report_failure(name: str, error: core.DataError) -> None:
     st.session_state["read_error"] = name, str(error)
+
+
+def set_aside_for(name: str, content: bytes) -> None:
+    """Adopt a pasted or typed table, keeping the one before it within reach."""
+    before = own()
+    if adopt(name, content) and before:
+        locker()["earlier"] = before
+
+
+def earlier() -> Source | None:
+    return locker().get("earlier")
+
+
+def swap_with_earlier() -> None:
+    contents = locker()
+    contents["own"], contents["earlier"] = contents["earlier"], contents["own"]
+    st.session_state["chosen"] = {}
 
 
 def find(identity: str) -> Source:
@@ -113,4 +131,4 @@ def choose(page: str, key: str) -> None:
 def current(page: str, example: str) -> Source:
     """The page's choice; or else the visitor's table, if there is one; or else its example."""
     key = st.session_state.get("chosen", {}).get(page, OWN)
-    return (own() or bundled(example)) if key == OWN else bundled(key)
+    return bundled(key) if key in CATALOGUE else own() or bundled(example)

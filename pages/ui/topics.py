@@ -54,7 +54,7 @@ TOPICS = {
             "logistic",
             "Logistic",
             "Predict which of two classes, as a probability.",
-            example="tumours",
+            example="exam",
             kind="logistic",
             degree=1,
         ),

@@ -47,7 +47,7 @@ def pick_source(page: str, example: str, offered: Iterable[str]) -> Source:
             list(titles),
             format_func=titles.__getitem__,
             **showing(
-                f"source.{page}.{own and own.identity}",
+                f"source.{page}.{own and (own.identity, own.name)}",
                 chosen,
                 lambda key: sources.choose(page, key),
             ),
@@ -64,7 +64,10 @@ def show_read_error() -> None:
 
 def show_assumptions(source: Source) -> None:
     """What the file could not settle, each with a switch to the other reading."""
+    confirmed = st.session_state.setdefault(f"confirmed.{source.identity}", set())
     for i, assumption in enumerate(source.table.assumptions):
+        if assumption.text in confirmed:
+            continue
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(assumption.text)
             st.button(
@@ -72,4 +75,7 @@ def show_assumptions(source: Source) -> None:
                 key=f"assumption.{i}",
                 on_click=sources.reread,
                 args=(source.identity, assumption.switch),
+            )
+            st.button(
+                "That is right", key=f"confirm.{i}", on_click=confirmed.add, args=(assumption.text,)
             )

@@ -11,10 +11,11 @@ from .bench import Bench, View
 from .controls import show_controls, target_control
 from .links import follow_link, publish_link
 from .locker import forget_downloads
+from .navigation import page_path
 from .settings import Choices
-from .topics import Topic
+from .topics import TOPICS, Topic
 from .uploads import pick_source, show_assumptions, show_read_error
-from .views import compare, export, maths, practise, predict, verdict, watch
+from .views import compare, export, maths, practise, predict, predict_rows, verdict, watch
 from .widgets import explained, open_tab, progress, remembered
 
 FIRST_TAB = "Side by side"
@@ -32,19 +33,36 @@ def workbench(topic: Topic, explore: dict[str, View]) -> None:
         bench = _set_up(choices)
     place = _show_results(bench, explore) if bench else {}
     publish_link(choices, place)
+    _link_onwards(topic)
+
+
+def _link_onwards(topic: Topic) -> None:
+    order = [*TOPICS, "solvers"]
+    following = order[order.index(topic.key) + 1]
+    st.page_link(
+        page_path(following),
+        label=f"Next: {following.capitalize()}",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+    )
 
 
 def _set_up(choices: Choices) -> Bench | None:
     topic, dataset = choices.topic, choices.source.dataset
-    st.caption(f"{topic.aim} **{dataset.title}:** {dataset.lesson}" if dataset else topic.aim)
+    # A data set's lesson is written for the first page that offers it.
+    hint = dataset.lesson if dataset and next(iter(dataset.pages)) == topic.key else ""
+    st.caption(f"{topic.aim} New to this? Open **Learn**. {hint}")
     show_assumptions(choices.source)
     try:
         settings = choices.settings()
     except DataError as error:
-        if choices.source.survey.targets(topic.kind):
+        if possible := bool(choices.source.survey.targets(topic.kind)):
             with st.sidebar:
                 target_control(choices, None)
-        st.info(choices.unsuited(error))
+        st.info(
+            choices.unsuited(error)
+            + " You can still choose a target yourself, in the sidebar." * possible
+        )
     else:
         with st.sidebar:
             show_controls(choices, settings)
@@ -73,10 +91,10 @@ def _show_results(bench: Bench, explore: dict[str, View]) -> dict[str, str]:
     """The verdict and the open tab. Returns where the learner is, for the link."""
     tabs: dict[str, dict[str, View]] = {
         FIRST_TAB: {"": compare.side_by_side},
+        "Learn": maths.VIEWS,
         "Watch": {"Replay": watch.replay, "Race learning rates": watch.race},
         "Explore": explore,
-        "Maths": maths.VIEWS,
-        "Predict": {"One case": predict.one_case, "Many rows": predict.many_rows},
+        "Predict": {"One case": predict.one_case, "Many rows": predict_rows.many_rows},
         "Practise": {"Exercises": practise.exercises, "Check my numbers": practise.check},
         "Export": {"": export.downloads},
     }

@@ -97,6 +97,9 @@ class Picture:
         spec = self.chart([self.marks("fit", colour, **style)], height=height)
         shape = self.shape(model)
         draw(spec, self.backdrop() | {"fit": shape}, f"{self.description}, by {model.method}.")
+        low, high = padded(self.scene.y, 0.12)
+        if not self.up and np.mean((low < shape["y"]) & (shape["y"] < high)) < 0.03:
+            st.caption("The predictions are so far from the data that they are off the chart.")
         if self.up and not len(shape["x"]):
             st.caption(
                 "No boundary is in view: the model predicts one class all over this picture."

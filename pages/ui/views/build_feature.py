@@ -84,4 +84,7 @@ def build_feature(bench: Bench) -> None:
         st.button(
             "Add it to the model", type="primary", on_click=choices.add_feature, args=(recipe,)
         )
-    st.caption(f"Measured by 5-fold cross-validation of the exact fit.{bench.study_note}")
+    st.caption(
+        f"Measured by 5-fold cross-validation of the exact fit.{bench.study_note}"
+        + " Powers may already do its job, so try it at degree 1 too." * (bench.settings.degree > 1)
+    )

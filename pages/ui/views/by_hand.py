@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.pictures.landscape import Landscape
 from core.pictures.paths import frames
 from core.pictures.worked import hand_fit
 from core.wording import count, number
@@ -95,19 +94,19 @@ def fit_by_hand(bench: Bench) -> None:
     spec = base.panels([fit, contours], width=285, params=sliders)
     alt = "Your line with its misses, and its place on the contours of the cost."
     base.draw(spec, data, alt, key=key, on_select=start_there)
-    notice(_story(bench, landscape))
+    notice(_story(bench))
     st.caption(f"Your line is the green diamond. {map_note(bench, landscape)}{bench.plot_note}")
     with st.expander("Type a starting point"):
         _start_boxes(choices, bench.parameters, [float(v) for v in bench.run.thetas[0]])
 
 
-def _story(bench: Bench, landscape: Landscape) -> str:
-    (b, w), start, (best_w, best_b) = bench.parameters, bench.run.thetas[0], landscape.lowest
-    ending = "ends there" if bench.descent.status == "converged" else "is not there"
+def _story(bench: Bench) -> str:
+    (b, w), start = bench.parameters, bench.run.thetas[0]
+    ending = "gets there" if bench.descent.status == "converged" else "does not get there"
     return (
-        f"No line costs less than J = {number(bench.exact.cost, 5)}, at {w} = {number(best_w)} and "
-        f"{b} = {number(best_b)}. From {w} = {number(start[1])} and {b} = {number(start[0])}, "
-        f"descent {ending} after {count(bench.run.steps, 'step')}."
+        f"The score to match is J = {number(bench.exact.cost, 5)}; no line costs less. "
+        f"From {w} = {number(start[1])} and {b} = {number(start[0])}, descent {ending} within "
+        f"{count(bench.run.steps, 'step')}."
     )
 
 

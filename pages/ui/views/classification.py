@@ -247,16 +247,15 @@ def why_not_a_line(bench: Bench) -> None:
     x, y = _one_feature(bench, axis)
     far, (line, sigmoid) = classification.line_and_sigmoid(x, y, distance)
     near_line, near_sigmoid = classification.line_and_sigmoid(x, y, 0)[1]
+    least, greatest = line.curve["y"].min(), line.curve["y"].max()
     story = (
         f"The far row moves the line's 0.5 crossing from {number(near_line.crossing)} to"
         f" {number(line.crossing)}, and its mistakes from {near_line.wrong} to {line.wrong}. The"
         f" sigmoid's goes from {number(near_sigmoid.crossing)} to {number(sigmoid.crossing)}."
         if distance
-        else (
-            f"The line predicts from {number(line.curve['y'].min(), 2)} to"
-            f" {number(line.curve['y'].max(), 2)}, and nothing holds it within 0 and 1. Now move"
-            " the slider to add one far row."
-        )
+        else f"The line predicts from {number(least, 2)} to {number(greatest, 2)}"
+        + (", which no probability can be." if least < 0 or greatest > 1 else " here.")
+        + " Now move the slider to add one far row."
     )
     names = ["least squares line", "sigmoid"]
     curves = {k: np.append(line.curve[k], sigmoid.curve[k]) for k in "xy"} | {

@@ -8,7 +8,8 @@ import streamlit as st
 from core import DataError, Model
 from core.equation import Equation, write_equation
 from core.metrics import fit_metrics
-from core.pictures.paths import cost_curve
+from core.pictures.paths import cost_curve, readable_steps
+from core.scaling import SCALINGS
 from core.validation import FOLDS, cross_validate
 from core.wording import count, names, number, quote
 
@@ -65,13 +66,15 @@ def side_by_side(bench: Bench) -> None:
 
 def _side(bench: Bench, picture: Picture, model: Model) -> None:
     shelf = bench.by_run if model.run else bench.by_problem
-    equation = shelf.keep("equation", lambda: write_equation(model, bench.examples))
+    equation = _written(bench, model)
     if model.run:
         picture.draw(model, DESCENT)
         pace = {"Steps": f"{model.steps:,}", "α": number(model.run.alpha)}
+        pace["Scaling"] = SCALINGS[bench.settings.scaling]
     else:
         picture.draw(model, EXACT, strokeDash=DASHED)
         pace = {"Steps": "1 solve" if bench.problem.is_linear else f"{model.steps:,}", "α": "none"}
+        pace["Scaling"] = SCALINGS[bench.settings.scaling] if bench.problem.l2 else "no effect"
     facts = {"Cost J": number(model.cost, 6)} | pace | {"Time": _duration(model.seconds)}
     facts |= _scores(bench.metrics(model))
     if (test := bench.held_out) is not None:
@@ -82,6 +85,16 @@ def _side(bench: Bench, picture: Picture, model: Model) -> None:
         wanted = ("R²", "RMSE", "Accuracy", "Log loss")
         facts |= {f"{k}, held out": v for k, v in _scores(held).items() if k in wanted}
     st.html(_equation(bench, equation) + _coefficients(bench, model, equation) + facts_html(facts))
+
+
+def _written(bench: Bench, model: Model) -> Equation:
+    """Both sides are written in the same form, so that they can be compared."""
+    exact = bench.by_problem.keep("equation", lambda: write_equation(bench.exact, bench.examples))
+    if not model.run:
+        return exact
+    return bench.by_run.keep(
+        "equation", lambda: write_equation(model, bench.examples, exact.centred)
+    )
 
 
 def _scores(metrics: dict[str, float]) -> dict[str, str]:
@@ -105,8 +118,11 @@ def _coefficients(bench: Bench, model: Model, equation: Equation) -> str:
         )
     ]
     values = [number(value, 6) for value in model.solution.coefficients]
-    rows = zip(terms, bench.parameters, values, strict=True)
-    return table_html(["Term", "Name", "Coefficient"], rows)
+    columns = {"Term": terms, "Name": bench.parameters, "Coefficient": values}
+    if bench.settings.scaling != "none":
+        theta = model.solution.theta if model.run else bench.problem.optimum
+        columns["Scaled"] = [number(value, 6) for value in theta]
+    return table_html(list(columns), zip(*columns.values(), strict=True))
 
 
 def _reading_note(bench: Bench, picture: Picture) -> str:
@@ -119,6 +135,19 @@ def _reading_note(bench: Bench, picture: Picture) -> str:
         notes.insert(0, f"The pictures are a slice along {shown}, with the rest at typical values.")
     elif picture.up:
         notes.insert(0, "The line is the decision boundary, where both classes are equally likely.")
+    if bench.settings.scaling != "none":
+        notes.append(
+            "**Coefficient** is in the data's own units; **Scaled** is what descent works with."
+        )
+    if _written(bench, bench.exact).centred:
+        notes.append(
+            "The equation is centred, so that it works on a calculator. The table multiplies it"
+            " out."
+        )
+    if len(bench.parameters) > 10:
+        notes.append(
+            f"Scroll the equation and the table to see all {len(bench.parameters):,} terms."
+        )
     if bench.problem.l2 and bench.problem.design.redundancy.found:
         notes.append("Some terms are redundant; the penalty is what picks one answer.")
     held = f", and tested on {bench.held_out.m:,} others" if bench.held_out else ""
@@ -144,7 +173,11 @@ def cost_story(bench: Bench) -> str:
     costs = bench.run.costs
     first, last = number(costs[0]), number(costs[-1])
     if costs[-1] > costs[0]:
-        return f"The cost rose from {first} to {last}. A rising cost means that α is too large."
+        shown = readable_steps(bench.run)
+        cut = f" The chart stops at step {shown:,}." * (shown < bench.run.steps)
+        return (
+            f"The cost rose from {first} to {last}. A rising cost means that α is too large.{cut}"
+        )
     if bench.descent.status == "diverged" and bench.run.climbing:
         return f"The cost goes up as well as down, and ends at {last}. That means α is too large."
     if bench.descent.status == "separated":

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core import ReadOptions
+from core.wording import quote
 
 from .. import sources
 from ..sources import Source
@@ -21,6 +22,8 @@ def editing(source: Source) -> None:
             )
             st.form_submit_button("Use this table", type="primary", on_click=_use_pasted)
         st.button("Start a small x, y table", on_click=_start_small)
+        if earlier := sources.earlier():
+            st.button(f"Go back to {quote(earlier.name)}", on_click=sources.swap_with_earlier)
     with left:
         rows, columns = source.table.frame.shape
         if rows > MOST_ROWS or columns > MOST_COLUMNS:
@@ -32,11 +35,11 @@ def editing(source: Source) -> None:
 
 
 def _start_small() -> None:
-    sources.adopt("typed table", STARTER)
+    sources.set_aside_for("typed table", STARTER)
 
 
 def _use_pasted() -> None:
-    sources.adopt("pasted table", st.session_state["pasted"].encode())
+    sources.set_aside_for("pasted table", st.session_state["pasted"].encode())
 
 
 def _editor(source: Source) -> None:

@@ -30,6 +30,8 @@ def reading(source: Source) -> None:
     st.header("What was done", anchor=False)
     notes = source.table.notes or ["The file was clean: nothing was skipped, converted or assumed."]
     st.markdown("\n".join(f"- {note}" for note in notes))
+    if any("row" in note for note in source.table.notes):
+        st.caption("These row numbers count every row of the file, titles and header included.")
     st.header("Read it another way", anchor=False)
     choices = dict(CHOICES)
     if sheets := source.table.sheets:

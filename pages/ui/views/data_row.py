@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import DataError
 from core.inputs import later_reading, needed_columns
-from core.pictures.worked import follow_row
+from core.pictures.worked import follow_row, shifts
 from core.scaling import SCALINGS
 from core.wording import names, number
 
@@ -64,7 +64,9 @@ def follow(source: Source) -> None:
     )
     st.markdown(f"**3. Its row of X.** {powers}{SCALINGS[bench.settings.scaling]}.")
     journey = follow_row(bench.problem, values)
-    rows = zip(journey.names, journey.terms, basis.shift, basis.scale, journey.scaled, strict=True)
+    rows = zip(
+        journey.names, journey.terms, shifts(basis), basis.scale, journey.scaled, strict=True
+    )
     table(
         ["Term", "Value", "minus", "divided by", "In X"], [["intercept", 1.0, "", "", 1.0], *rows]
     )

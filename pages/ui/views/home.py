@@ -48,6 +48,8 @@ def home() -> None:
         column.caption(topic.aim)
         column.progress(done / total, f"{done} of {total} exercises")
 
+    st.page_link(page_path("solvers"), label="**Then Solvers:** which method wins, and when")
+
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.header("The words you will meet", anchor=False)
@@ -59,7 +61,7 @@ def home() -> None:
 
 def _example(kind: str, key: str) -> None:
     frame = sources.bundled(key).table.frame
-    examples = core.prepare(frame.iloc[:, :1], frame.iloc[:, 1], kind)
+    examples = core.prepare(frame.iloc[:, :1], frame.iloc[:, -1], kind)
     model = core.Problem(core.Design(examples)).exact
     Picture.of(Scene(examples, frame)).draw(model, EXACT, 230, strokeDash=DASHED)
 
@@ -89,6 +91,6 @@ def _own_data() -> None:
         )
         st.page_link(page_path("data"), label="See how it was read", icon=":material/table:")
     st.caption(
-        "Your file goes to the computer that runs this app. It is kept in memory there, for you "
-        "alone, and is dropped about three minutes after you close this tab."
+        "Your file goes to the computer that runs this app, and is kept in memory there for you "
+        "alone. Closing or reloading this tab drops it, along with your exercise progress."
     )

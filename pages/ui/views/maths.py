@@ -51,13 +51,18 @@ def _columns(bench: Bench) -> list[str]:
 
 def _legend(bench: Bench) -> None:
     basis, scaled = bench.problem.basis, bench.settings.scaling != "none"
-    rows = zip(_columns(bench), bench.problem.design.names, basis.shift, basis.scale, strict=False)
+    rows = zip(
+        _columns(bench),
+        worked.term_names(bench.problem),
+        worked.shifts(basis),
+        basis.scale,
+        strict=False,
+    )
     if scaled:
         table(["Column", "Term", "minus", "divided by"], rows)
         notes = ["These are the scaled columns that descent sees, with their own weights."]
     else:
         notes = [f"{column} is {quote(term)}." for column, term, _, _ in rows]
-    notes += ["Each feature had its mean taken off before powers."] * (basis.origin is not None)
     notes += [f"The first {MOST_SHOWN} of {basis.size} are shown."] * (basis.size > MOST_SHOWN)
     st.caption(" ".join(notes))
 

@@ -106,7 +106,7 @@ def three_fits(bench: Bench) -> None:
     roles = ("Underfit", "Good fit", "Overfit")
     for column, role, i in zip(st.columns(3), roles, order, strict=True):
         # An extreme that does about as well as the best has not earned its bad name.
-        if role != "Good fit" and unseen[i] < 1.05 * unseen[errors.best]:
+        if role != "Good fit" and unseen[i] < 1.1 * unseen[errors.best]:
             role = "Simplest" if role == "Underfit" else "Most flexible"
         with column:
             st.markdown(f"**{role}:** {name} {number(stops[i])}")
@@ -122,7 +122,7 @@ def three_fits(bench: Bench) -> None:
         "The most flexible fit has the lowest training error, but on unseen rows it scores"
         f" {number(unseen[last], 3)} against {number(unseen[errors.best], 3)}: it has learned the"
         " noise."
-        if unseen[last] >= 1.05 * unseen[errors.best]
+        if unseen[last] >= 1.1 * unseen[errors.best]
         else (
             "Even the most flexible fit here does well on unseen rows: there are enough rows, or "
             "enough penalty, to hold it steady. Overfitting needs a higher degree or fewer rows."
@@ -225,7 +225,7 @@ def more_rows(bench: Bench) -> None:
     )
     _error_chart(bench, sizes.tolist(), errors, x_axis)
     notice(story)
-    st.caption(f"Exact fits to more and more rows: the median of five splits.{bench.study_note}")
+    st.caption(f"Exact fits to more and more rows, with 5-fold cross-validation.{bench.study_note}")
 
 
 def variance(bench: Bench) -> None:

@@ -66,7 +66,9 @@ def _exercise(bench: Bench, exercise: practice.Exercise) -> None:
         return
     if feedback.correct:
         mark_solved(bench.topic.key, exercise.key)
-    _tell(feedback.correct, feedback.reason)
+    _tell(
+        feedback.correct, f"**{'Correct' if feedback.correct else 'Not yet'}.** {feedback.reason}"
+    )
     if feedback.costs is not None:
         steps = spaced_steps(len(feedback.costs) - 1, 150)
         costs = feedback.costs[steps]

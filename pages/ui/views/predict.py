@@ -1,4 +1,4 @@
-"""Using the model: on one typed case, or on many new rows."""
+"""A prediction for one typed case, and where it comes from."""
 
 from datetime import datetime
 from functools import partial
@@ -9,18 +9,16 @@ import pandas as pd
 import streamlit as st
 
 import core
-from core.export import safe_csv
 from core.inputs import needed_columns
-from core.prediction import itemise, match_columns, predict_rows, with_predictions
-from core.wording import count, number, quote
+from core.prediction import itemise, predict_rows
+from core.wording import number, quote
 
 from ..bench import Bench
 from ..charts import base
-from ..locker import deferred, locker
-from ..uploads import uploader
-from ..widgets import notice, percent, remembered, showing, table
+from ..charts.fit import Picture
+from ..widgets import notice, percent, showing, table
 
-MOST_INPUTS, MOST_BARS, PREVIEW_ROWS = 60, 15, 200
+MOST_INPUTS, MOST_BARS = 60, 15
 ANY_DATE: dict[str, Any] = {
     "min_value": datetime(100, 1, 1),
     "max_value": datetime(9999, 1, 1),
@@ -108,22 +106,15 @@ def _itemised(bench: Bench, case: dict[str, Any]) -> None:
     largest = parts.iloc[np.sort(np.argsort(-parts.abs().to_numpy())[:MOST_BARS])]
     top = int(parts.abs().argmax())
     story = (
-        f"An average case has {quote(unit)} = {number(exact.iloc[0])}. This one differs most"
+        f"An average case{' (with the commonest labels)' * bool(bench.examples.encoder.seen)} has "
+        f"{quote(unit)} = {number(exact.iloc[0])}. This one differs most"
         f" through {quote(parts.index[top])}, which"
         f" {'adds' if parts.iloc[top] >= 0 else 'takes off'} {number(abs(parts.iloc[top]))}."
     )
-    layers = [base.layer("parts", "bar", color=base.EXACT), base.rule("zero", "x", color=base.GREY)]
-    spec = base.chart(
-        layers,
-        base.axis(f"change in {unit} from an average case", zero=True),
-        base.category_axis(),
-        90 + 28 * len(largest),
-    )
-    data = {
-        "parts": {"x": largest.to_numpy(), "y": np.array(largest.index, dtype=str)},
-        "zero": {"x": 0.0},
-    }
-    base.draw(spec, data, "What each feature adds to this prediction.")
+    if bench.scene.is_whole(1):
+        _on_the_curve(bench, case)
+    else:
+        _bars(largest, unit)
     notice(story)
     total = "prediction" if bench.problem.is_linear else "z, before the sigmoid"
     rows = [
@@ -133,57 +124,21 @@ def _itemised(bench: Bench, case: dict[str, Any]) -> None:
     table(["Part", "Gradient descent", "Exact"], rows)
 
 
-def _take_rows(options: core.ReadOptions, name: str, content: bytes) -> None:
-    try:
-        locker()["new rows"] = name, core.read_table(content, options)
-    except core.DataError as error:
-        st.session_state["new rows error"] = f"{quote(name)} could not be used. {error}"
+def _bars(parts: pd.Series, unit: str) -> None:
+    layers = [base.layer("parts", "bar", color=base.EXACT), base.rule("zero", "x", color=base.GREY)]
+    x_axis = base.axis(f"change in {unit} from an average case", zero=True)
+    spec = base.chart(layers, x_axis, base.category_axis(), 90 + 28 * len(parts))
+    bars = {"x": parts.to_numpy(), "y": np.array(parts.index, dtype=str)}
+    base.draw(spec, {"parts": bars, "zero": {"x": 0.0}}, "What each feature adds to this case.")
 
 
-def _same_reading(bench: Bench) -> core.ReadOptions:
-    """A few new rows cannot show how they write numbers and dates; the training table can."""
-    used, profiles = bench.source.table.used, bench.source.survey.profiles
-    columns = needed_columns(bench.examples.encoder.features)
-    types = tuple((name, profiles[name].kind) for name in columns)
-    return core.ReadOptions(decimal=used.decimal, date_order=used.date_order, column_types=types)
-
-
-def many_rows(bench: Bench) -> None:
-    frame = bench.source.table.frame
-    uploader(
-        "Upload new rows, with the same column names",
-        "predict",
-        partial(_take_rows, _same_reading(bench)),
+def _on_the_curve(bench: Bench, case: dict[str, Any]) -> None:
+    picture, model = Picture.of(bench.scene), bench.exact
+    x = bench.scene.position(bench.scene.axes[0], case)
+    mark = base.layer(
+        "case", "point", color=base.WRONG, shape="diamond", filled=True, size=220, opacity=1
     )
-    if error := st.session_state.pop("new rows error", None):
-        st.error(error)
-    choices = {}
-    if uploaded := locker().get("new rows"):
-        choices["The uploaded rows"] = lambda: uploaded[1].frame
-    blank = frame[bench.settings.target].isna()
-    if blank.any():
-        choices[f"The {count(int(blank.sum()), 'row')} with a blank target"] = lambda: frame[blank]
-    choices["All of this table's rows"] = lambda: frame
-    which = st.radio(
-        "Predict for", horizontal=True, **remembered(f"rows.{id(uploaded)}", list(choices))
-    )
-    rows = match_columns(choices[which](), bench.examples)
-    if uploaded and which == "The uploaded rows" and uploaded[1].notes:
-        st.caption(" ".join(uploaded[1].notes))
-
-    problem, descent = bench.problem, bench.descent
-    preview = with_predictions(problem, descent, rows.head(PREVIEW_ROWS))
-    st.download_button(
-        f"Download {count(len(rows), 'row')} with predictions",
-        deferred("predictions", lambda: safe_csv(with_predictions(problem, descent, rows))),
-        "predictions.csv",
-        "text/csv",
-        on_click="ignore",
-        type="primary",
-    )
-    st.dataframe(preview, hide_index=True, placeholder="", alt="The rows with their predictions")
-    more = f" The first {PREVIEW_ROWS} are shown." * (len(rows) > PREVIEW_ROWS)
-    st.caption(
-        "Every row comes back in order. The last column says why one has no prediction, or"
-        f" deserves doubt.{more}"
-    )
+    spec = picture.chart([picture.marks("fit", base.EXACT, strokeDash=base.DASHED), mark])
+    here = {"x": x, "y": bench.scene.drawable(model.predict(case))}
+    data = picture.backdrop() | {"fit": picture.shape(model), "case": here}
+    base.draw(spec, data, "This case, as a diamond on the exact fit.")

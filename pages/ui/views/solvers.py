@@ -147,9 +147,10 @@ def _speed() -> None:
     base.draw(spec, data, f"The time that each method takes, as the {growing} grow.")
     notice(found.finding)
     st.caption(
-        "Dots are measured here, on synthetic data; faint lines are extrapolated from each method's"
-        " order of growth. Descent runs until it matches the exact answer to 6 digits. Descent on"
-        " XᵀX, which this app uses, and the normal equation both pay for forming XᵀX."
+        "A crossover moves from run to run, so take it to within a factor of two or three. Dots are"
+        " measured here, on synthetic data; faint lines are extrapolated from each method's order"
+        " of growth. Descent runs until it matches the exact answer to 6 digits. Descent on XᵀX,"
+        " which this app uses, and the normal equation both pay for forming XᵀX."
     )
     table(["The textbook's table", "Gradient descent", "Normal equation"], TEXTBOOK, words=True)
 

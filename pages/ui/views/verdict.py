@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.scaling import SCALINGS
 from core.verdict import Fix, judge
 from core.wording import names
 
@@ -23,6 +24,9 @@ def show(bench: Bench) -> None:
     alert(f"**{verdict.headline}.** {verdict.reason}", icon=f":material/{icon}:")
     fixes, remarks = list(verdict.fixes), bench.examples.blank_notes()
 
+    if len(bench.examples.target.labels) > 2:
+        remarks += bench.examples.target.notes()
+
     columns = [name for name in bench.settings.features if isinstance(name, str)]
     survey, target = bench.source.survey, bench.settings.target
     giveaways = bench.by_data.keep("giveaways", lambda: survey.giveaways(target, columns))
@@ -33,6 +37,12 @@ def show(bench: Bench) -> None:
         )
         if len(giveaways) < len(columns):
             fixes.append(Fix(f"Drop {names(giveaways)}", drop=tuple(giveaways)))
+    s = bench.settings
+    if not bench.source.dataset and s.scaling != "none" and (s.alpha or s.l2):
+        remarks.append(
+            f"α and λ act on the scaled features ({SCALINGS[s.scaling]}). To match code that does "
+            "not scale, choose “no scaling”."
+        )
     if bench.start is not None:
         remarks.append("Descent starts from the point that you chose.")
         fixes.append(Fix("Start from zeros again", {"start": None}))

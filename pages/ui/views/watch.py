@@ -83,7 +83,7 @@ def race(bench: Bench) -> None:
     visible = np.minimum(curves["y"], ceiling)
     marks, level, y_axis = minimum_marks(problem, visible)
     y_axis["scale"]["domain"] = [min(visible.min(), *level["y"], ceiling), visible.max()]
-    ends = np.array([min(racer.costs[-1], ceiling) for racer in racers])
+    ends = np.array([min(racer.costs[-1], 1e3 * ceiling) for racer in racers])
     best = racers[int(ends.argmin())]
     story = (
         f"After {paths.RACE_STEPS} steps, α = {number(best.alpha, 3)} is lowest, while "
@@ -108,8 +108,8 @@ def race(bench: Bench) -> None:
     with right:
         _finish_line(racers, ends, limit, y_axis)
     notice(story)
-    if problem is not bench.problem:
-        st.caption(bench.study_note)
+    sampled = bench.study_note * (problem is not bench.problem)
+    st.caption(f"A line that leaves the top of a chart is still rising.{sampled}")
 
 
 def _finish_line(
@@ -118,7 +118,12 @@ def _finish_line(
     text = base.labels("limit", color=base.WRONG, align="right", dx=-5)
     text["encoding"]["y"] = {"value": 10}
     layers = [
-        base.layer("ends", "line", color=base.DESCENT, point={"color": base.DESCENT, "size": 60}),
+        base.layer(
+            "ends",
+            "line",
+            color=base.DESCENT,
+            point={"color": base.DESCENT, "size": 60, "clip": True},
+        ),
         base.rule("limit", "x", color=base.WRONG, strokeDash=[2, 3], strokeWidth=1.5),
         text,
     ]
