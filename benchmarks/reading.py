@@ -29,6 +29,9 @@ def cases() -> Iterator[Case]:
         table = pa.table({f"x{at}": rng.normal(0, 100, rows).round(5) for at in range(columns)})
         clean = as_csv(table)
         yield compared(f"Read a clean {rows:,} × {columns:,} CSV", clean, clean)
+    numbers = pd.DataFrame(rng.normal(0, 100, (100_000, 11)).round(5)).add_prefix("x")
+    gaps = numbers.mask(rng.random(numbers.shape) < 0.02).to_csv(index=False, na_rep="NA").encode()
+    yield compared("Read a 100,000 × 11 CSV with NA in every column", gaps, gaps)
     for rows in ROWS[2:]:
         table = sales(rng, rows)
         clean = as_csv(table)

@@ -1,6 +1,7 @@
 """A column once it has been read, and the helpers that every type of column shares."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,12 +30,24 @@ class Choice:
     doubtful_cell: str | None = None
 
 
+@dataclass(frozen=True)
+class Unread:
+    """The cells that held some text, but are missing once read."""
+
+    positions: np.ndarray
+    texts: list[str]  # The different ones.
+    text_of_cell: np.ndarray
+
+    def where(self, test: Callable[[str], object]) -> np.ndarray:
+        """Which of the cells have a text that passes the test."""
+        return np.array([bool(test(text)) for text in self.texts])[self.text_of_cell]
+
+
 @dataclass
 class Column:
     values: np.ndarray | pd.api.extensions.ExtensionArray
     remarks: list[str] = field(default_factory=list)  # Each completes "In `name`, …".
-    # Cells that held some text but are missing in `values`, indexed by position.
-    unread: pd.Series | None = None
+    unread: Unread | None = None
     decimal: Choice | None = None
     date_order: Choice | None = None
     mixed_units: str = ""  # The units, listed for a note, if there were several.
@@ -43,8 +56,8 @@ class Column:
         """The unread cells that are not just a way to write "missing"."""
         if self.unread is None:
             return Counter()
-        counts = self.unread.value_counts().items()
-        return Counter({str(cell): n for cell, n in counts if not is_missing(str(cell))})
+        amounts = zip(self.unread.texts, np.bincount(self.unread.text_of_cell), strict=True)
+        return Counter({text: int(amount) for text, amount in amounts if not is_missing(text)})
 
 
 def is_missing(cell: str) -> bool:
@@ -59,9 +72,12 @@ def distinct(cells: Cells | pa.Array) -> tuple[pa.Array, np.ndarray]:
     return texts, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
 
 
-def unread_cells(cells: Cells, is_unread: np.ndarray) -> pd.Series | None:
+def unread_cells(cells: Cells, is_unread: np.ndarray) -> Unread | None:
     if np.count_nonzero(is_unread) <= cells.null_count:
         return None
     trimmed = pc.utf8_trim_whitespace(cells.filter(is_unread).cast(pa.string()))
-    texts = pd.Series(trimmed, np.flatnonzero(is_unread), dtype="str")
-    return texts[texts.notna() & (texts != "")]
+    has_text = pc.not_equal(trimmed, "").fill_null(False).to_numpy()
+    if not has_text.any():
+        return None
+    texts, text_of_cell = distinct(trimmed.filter(has_text))
+    return Unread(np.flatnonzero(is_unread)[has_text], texts.to_pylist(), text_of_cell)

@@ -47,15 +47,17 @@ def _without_unused(labels: pd.Categorical) -> pd.Categorical:
 
 def _losses(column: Column, rows: np.ndarray, keep: np.ndarray) -> Iterator[str]:
     """Remarks on the cells that held some text and are now missing."""
-    if column.unread is None:
+    if (unread := column.unread) is None:
         return
-    unread = column.unread[keep[column.unread.index]]
-    is_usual = unread.isin([cell for cell in unread.unique() if is_missing(cell)])
+    is_kept, is_usual = keep[unread.positions], unread.where(is_missing)
     what = "date" if column.values.dtype.kind == "M" else "number"
     what += " in the same unit as the rest" if column.mixed_units else ""
-    for cells, reason in ((unread[~is_usual], f"not a {what}, so "), (unread[is_usual], "")):
-        if len(cells):
-            spellings, where = names(cells.unique()[:50].tolist()), row_list(rows[cells.index])
+    for chosen, reason in ((is_kept & ~is_usual, f"not a {what}, so "), (is_kept & is_usual, "")):
+        if chosen.any():
+            spellings = names(
+                unread.texts[at] for at in pd.unique(unread.text_of_cell[chosen])[:50]
+            )
+            where = row_list(rows[unread.positions[chosen]])
             yield f"{spellings} ({where}): {reason}counted as missing"
 
 

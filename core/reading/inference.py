@@ -30,7 +30,7 @@ from .totals import is_summary_label
 THREADS = 2  # Each holds a few copies of its column.
 SAMPLE_CELLS = 40
 FEW_LEVELS = 10
-WORD_OR_STARS = r"[A-Z][a-z]{3,}|\*+"
+WORD_OR_STARS = re.compile(r"[A-Z][a-z]{3,}|\*+")
 DATE_NAME = re.compile("date|datum|fecha|day", re.IGNORECASE)
 
 
@@ -193,7 +193,7 @@ def _objection(column: Column) -> str | None:
     read_count = np.count_nonzero(pd.notna(column.values))
     if not read_count:
         # A column of None and Unknown, or of * and **, is labels; one of NA and ? is empty.
-        is_wordy = column.unread is not None and column.unread.str.fullmatch(WORD_OR_STARS).any()
+        is_wordy = column.unread and any(map(WORD_OR_STARS.fullmatch, column.unread.texts))
         return "" if strays or is_wordy else None
     if not stray_count:
         return None

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from ..wording import quote
 from .column import Column, distinct, unread_cells
 from .grid import Cells
+from .limits import MANY_ROWS
 
 # Far fewer than for numbers, and case matters: None, Unknown, Na and "-" can be real labels.
 MISSING_LABELS = frozenset(
@@ -21,6 +22,8 @@ FEWEST_FREE_TEXTS = 20
 
 
 def read_labels(cells: Cells) -> Column:
+    if len(cells) > MANY_ROWS and _never_repeats(cells):
+        return _read_free_text(cells)
     texts, text_of_cell = distinct(cells)
     if len(texts) > max(FEWEST_FREE_TEXTS, 0.9 * (len(cells) - cells.null_count)):
         return _read_free_text(cells)
@@ -56,6 +59,13 @@ def read_labels(cells: Cells) -> Column:
     codes = np.array([position.get(label, -1) for label in labels], np.int32)[text_of_cell]
     values = pd.Categorical.from_codes(codes, categories)
     return Column(values, remarks, unread_cells(cells, codes < 0))
+
+
+def _never_repeats(cells: Cells) -> bool:
+    """If a tenth of n cells were repeats, a sample of 20√n would hold about 40 equal pairs."""
+    size = len(cells)
+    sample = cells.take(np.random.default_rng(0).choice(size, int(20 * size**0.5), replace=False))
+    return len(sample.unique()) == len(sample)
 
 
 def _read_free_text(cells: Cells) -> Column:

@@ -80,12 +80,12 @@ def read_converted(cells: Cells, mark: str) -> Column:
 def read_plain(cells: Cells, expect_points: bool) -> Column | None:
     """A column of text that Arrow can convert as it stands, if that leaves no doubt."""
     first = [cell for cell in cells[:8].to_pylist() if cell and cell not in USUAL_GAPS]
-    values, end = np.empty(len(cells)), 0
+    values, end, gaps = np.empty(len(cells)), 0, pa.array(USUAL_GAPS)
     try:
         list(map(float, first))  # Python gives up on a column of words sooner than Arrow does.
         for chunk in cells.chunks:
             start, end = end, end + len(chunk)
-            is_gap = pc.is_in(chunk, pa.array(USUAL_GAPS))
+            is_gap = pc.is_in(chunk, gaps)
             numbers = pc.if_else(is_gap, None, chunk) if is_gap.true_count else chunk
             values[start:end] = numbers.cast(pa.float64()).to_numpy(False)
     except ValueError:

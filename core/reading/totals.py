@@ -10,6 +10,8 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..wording import names, quote
 from .column import Column
@@ -83,14 +85,28 @@ def _mentions(columns: list[Column]) -> tuple[dict[int, str], set[int]]:
     misplaced: set[int] = set()
     wordy = [c for c in columns if c.unread is not None or not isinstance(c.values, np.ndarray)]
     for column in reversed(wordy[:LABEL_COLUMNS]):
-        is_values = isinstance(column.values, np.ndarray)
-        texts = column.unread if is_values else pd.Series(column.values, copy=False)
-        assert texts is not None
-        mentions = texts[texts.str.contains(MENTION, na=False)]
-        if len(mentions) <= MOST_SUBTOTALS:
-            labels |= zip(mentions.index.tolist(), mentions, strict=True)
-            misplaced.update(mentions.index if is_values and column is columns[0] else ())
+        positions, texts, text_of_cell = _texts(column)
+        is_mention = (
+            pc.match_substring_regex(texts, MENTION).fill_null(False).to_numpy(zero_copy_only=False)
+        )
+        if not is_mention.any():
+            continue
+        found = np.flatnonzero(np.append(is_mention, False)[text_of_cell])
+        if len(found) <= MOST_SUBTOTALS:
+            at = (found if positions is None else positions[found]).tolist()
+            labels |= zip(at, texts.take(text_of_cell[found]).to_pylist(), strict=True)
+            misplaced.update(at if positions is not None and column is columns[0] else ())
     return labels, misplaced
+
+
+def _texts(column: Column) -> tuple[np.ndarray | None, pa.Array, np.ndarray]:
+    """Where a column's words stand, if not everywhere; its texts; and which each cell holds."""
+    values, unread = column.values, column.unread
+    if isinstance(values, np.ndarray) and unread:
+        return unread.positions, pa.array(unread.texts), unread.text_of_cell
+    if isinstance(values, pd.Categorical):
+        return None, pa.array(values.categories), values.codes
+    return None, pa.array(values), np.arange(len(values), dtype=np.int32)
 
 
 def _subtotals(labels: dict[int, str], numbers: list[np.ndarray]) -> dict[int, str]:

@@ -171,3 +171,8 @@ def test_a_likely_stand_in_for_missing_is_kept_and_pointed_out():
     assert columns(table)["x"] == [1.5, -999, 2]
     (note,) = table.notes
     assert note.startswith("In `x`, `-999` (row 3)")
+
+
+@pytest.mark.parametrize(("labels", "dtype"), [(60_000, "str"), (30_000, "category")])
+def test_a_long_column_is_free_text_only_if_little_repeats(labels, dtype):
+    assert read_cells(*(f"item {at % labels}" for at in range(60_000))).frame["x"].dtype == dtype
