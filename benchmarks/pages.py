@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Page
 from core.export import safe_csv
 from pages.ui.controls import ALPHAS, ITERATIONS, L2S
 from pages.ui.topics import TOPICS
-from tools.browser import STREAMLIT, chromium, click, serve, settle, upload, visit
+from tools.browser import STREAMLIT, chromium, click, each_view, serve, settle, upload, visit
 
 from .timing import heading, milliseconds, row
 
@@ -77,13 +77,7 @@ def sliders(browser: Browser, url: str, empty: Page) -> None:
             firsts, times = [], {}
             for tab in tabs:
                 click(page, "tab", tab)
-                pills = (
-                    page.get_by_test_id("stMain").get_by_test_id("stButtonGroup").locator("button")
-                )
-                for i, view in enumerate(pills.all_inner_texts() or [tab]):
-                    if i:
-                        pills.nth(i).click()
-                        settle(page)
+                for i, view in enumerate(name or tab for name in each_view(page)):
                     times[view] = redraw(page, slider, turns=4 if i else 6) / base
                     firsts += [f"{times[view]:.1f}×"] * (i == 0)
             slowest = max(times, key=times.__getitem__)

@@ -10,7 +10,7 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 from pages.ui.topics import TOPICS
-from tools.browser import STREAMLIT, Server, chromium, click, serve, settle, upload
+from tools.browser import STREAMLIT, Server, chromium, click, each_view, serve, upload
 
 from .pages import big_csv, redraw, wide_page
 from .timing import heading, milliseconds, row
@@ -44,11 +44,8 @@ def tour(page: Page, name: str) -> None:
     click(page, "link", name)
     for tab in page.get_by_role("tab").all_inner_texts():
         click(page, "tab", tab)
-        pills = page.get_by_test_id("stMain").get_by_test_id("stButtonGroup").locator("button")
-        for i in range(1, pills.count()):
-            pills.nth(i).click()
-            settle(page)
-        assert not page.get_by_test_id("stException").count(), (name, tab)
+        for view in each_view(page):
+            assert not page.get_by_test_id("stException").count(), (name, tab, view)
 
 
 def memory(browser: Browser) -> None:

@@ -42,10 +42,12 @@ class Curvature:
 
     @property
     def safe_alpha(self) -> float:
-        """About half of the limit. In a round bowl it is less, or one step would end the show."""
-        if self.is_bound:
-            return round_down(0.8 * self.limit)
-        return round_down(1 / float(self.values[0] + 2 * self.values[-1]))
+        """Up to half of the limit, or more if that is only a bound.
+
+        In a round bowl it is a third of that, or one step would end the show.
+        """
+        alpha = 1 / float(self.values[0] + 2 * self.values[-1])
+        return round_down(1.7 * alpha if self.is_bound else alpha)
 
     def error_after(self, steps: Vector, alpha: float, error: Vector) -> Matrix:
         """What remains of θ − θ* after each number of steps, in a bowl of this shape."""

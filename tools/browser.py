@@ -91,3 +91,13 @@ def upload(page: Page, name: str, content: bytes, within: str = "stSidebar") -> 
 def click(page: Page, role: str, name: str) -> None:
     page.get_by_role(role, name=name, exact=True).first.click()  # type: ignore[arg-type]
     settle(page)
+
+
+def each_view(page: Page) -> Iterator[str]:
+    """Open each view of the current tab in turn. A tab with only one yields an empty name."""
+    buttons = page.get_by_role("radiogroup", name="View").locator("button")
+    for i, name in enumerate(buttons.all_inner_texts() or [""]):
+        if i:
+            buttons.nth(i).click()
+            settle(page)
+        yield name
