@@ -133,7 +133,8 @@ def notice(sentence: str) -> None:
 @contextmanager
 def progress(text: str) -> Iterator[Callable[[float], None]]:
     """A bar that appears only if the work is slow. Each update lets a newer click take over."""
-    slot, due = st.empty(), time.perf_counter() + PROGRESS_AFTER_SECONDS
+    slot, first_due = st.empty(), time.perf_counter() + PROGRESS_AFTER_SECONDS
+    due = first_due
 
     def report(share: float) -> None:
         nonlocal due
@@ -142,7 +143,8 @@ def progress(text: str) -> Iterator[Callable[[float], None]]:
             due = time.perf_counter() + 0.1
 
     yield report
-    slot.empty()
+    if due > first_due:
+        slot.empty()
 
 
 @contextmanager
