@@ -4,12 +4,13 @@ import numpy as np
 
 import core
 from core import export, practice
-from core.columns import Survey, strength
+from core.columns import strength
 from core.inference import Uncertainty
 from core.metrics import fit_metrics
 from core.pictures import paths
 from core.pictures.landscape import Landscape
 from core.prediction import with_predictions
+from core.survey import Survey
 
 from .pages import big_csv
 from .timing import Work, heading, milliseconds, row, seconds

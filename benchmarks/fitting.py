@@ -26,7 +26,7 @@ random = np.random.default_rng()
 def data(m: int, n: int, kind: str) -> tuple[Matrix, Vector]:
     """Mildly correlated columns."""
     X = random.normal(size=(m, n)) + 0.3 * random.normal(size=(m, 1))
-    z = X @ random.normal(size=n) / np.sqrt(n) + 0.5
+    z = X @ random.normal(size=n) / np.sqrt(n) + random.choice([0, 0.5])
     if kind == "linear":
         return X, z + random.normal(0, 0.5, m)
     return X, (z + random.logistic(size=m) > 0).astype(float)

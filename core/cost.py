@@ -59,9 +59,7 @@ class Cost:
         """√(W/m) X, where W holds each row's curvature."""
         X = self.X[block]
         weights = np.sqrt(self.loss.curvature(X @ theta) / self.m)
-        rows: Matrix = X.astype(dtype)
-        rows *= weights.astype(dtype)[:, None]
-        return rows
+        return np.multiply(X, weights[:, None], dtype=dtype)
 
     def hessian(self, theta: Vector, dtype: type = np.float64) -> Matrix:
         """The curvature of J: (1/m) XᵀWX + (λ/m) D."""
@@ -75,6 +73,11 @@ class Cost:
     def penalty_rows(self) -> Matrix:
         """Rows that, stacked under a design, add the penalty to its squared errors."""
         return np.diag(np.sqrt(self.penalty))[self.penalty > 0]
+
+    def thinned(self) -> "Cost":
+        """Estimated from every so-many-th row, keeping at least 50 for each parameter."""
+        stride = min(self.m // (50 * self.X.shape[1]), 11)
+        return self.on_rows(slice(None, None, stride)) if stride > 1 else self
 
     def on_rows(self, rows: Rows | slice) -> "Cost":
         """The same cost, estimated from some of the rows."""

@@ -28,10 +28,15 @@ def needs_refinement(design: Design, theta: Vector, coefficients: Vector) -> boo
     """Digits go to ill conditioning, and to cancellation on the way back to raw units."""
     if design.terms.products:
         return True
-    if design.expanded.size <= CHEAP_CELLS:  # Then also mind a weight that is tiny beside y.
-        theta = np.abs(theta) + design.summary.sigma[-1]
-    lost = design.redundancy.condition * design.standard.reach(theta)
-    return bool((lost > HARMLESS_LOSS * np.abs(coefficients)).any())
+    basis, spread = design.standard, design.summary.sigma[-1]
+    if design.expanded.size <= CHEAP_CELLS:
+        lost, matters = basis.reach(np.abs(theta) + spread), np.abs(coefficients)
+    else:
+        # Another pass over many rows is dear. It is not spent on one more digit, nor on the
+        # last digits of a coefficient whose whole effect is small beside the spread of y.
+        unit_effect = spread / np.append(np.ones(int(basis.intercept)), basis.scale)
+        lost, matters = basis.reach(theta), 10 * np.maximum(np.abs(coefficients), unit_effect)
+    return bool((design.redundancy.condition * lost > HARMLESS_LOSS * matters).any())
 
 
 def refine(design: Design, theta: Vector) -> tuple[Vector, Vector, float]:

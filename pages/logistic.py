@@ -2,7 +2,7 @@
 
 from pages.ui.navigation import enter
 from pages.ui.topics import TOPICS
-from pages.ui.views import classification, overfitting
+from pages.ui.views import classification, overfitting, why_logistic
 from pages.ui.workbench import workbench
 
 enter()
@@ -11,9 +11,9 @@ workbench(
     explore={
         "Probabilities": classification.probabilities,
         "Threshold": classification.threshold,
-        "Why not a line": classification.why_not_a_line,
-        "Log loss": classification.losses,
-        "Why not squared error": classification.surfaces,
+        "Why not a line": why_logistic.why_not_a_line,
+        "Log loss": why_logistic.losses,
+        "Why not squared error": why_logistic.surfaces,
         "Under and over": overfitting.three_fits,
         "Best degree": overfitting.best_degree,
         "Best λ": overfitting.best_penalty,

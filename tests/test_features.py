@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import core
 from core import Engineered
-from core.columns import Survey
+from core.survey import Survey
 
 
 def test_text_columns_become_dummies_with_a_named_baseline(houses):

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -170,9 +172,11 @@ def test_new_rows_are_read_as_the_training_table_was():
     app = open_tab(upload(open_page("linear"), f"day,y\n{days}".encode()), "linear", "Predict")
     checked(app.pills[0].set_value("Many rows").run())
     app.main.file_uploader[0].upload("new.csv", b"Day,who\n02/01/2024,Al\nsoon,Bo\n01/02/2024,Cy\n")
-    table = checked(app.run()).dataframe[0].value
-    np.testing.assert_allclose(table["predicted y (exact)"], [32, np.nan, 2])
-    assert list(table["who"]) == ["Al", "Bo", "Cy"]
+    rows = [
+        re.findall("<td>(.*?)</td>", row)
+        for row in checked(app.run()).main.html[-1].value.split("<tr>")[2:]
+    ]
+    assert [(cells[0], cells[-1]) for cells in rows] == [("32", "Al"), ("", "Bo"), ("2", "Cy")]
 
 
 def test_a_prediction_outside_the_data_is_flagged():

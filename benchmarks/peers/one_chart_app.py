@@ -5,4 +5,6 @@ import pandas as pd
 import streamlit as st
 
 st.title("One chart")
-st.altair_chart(alt.Chart(pd.DataFrame({"x": [1, 2], "y": [3, 5]})).mark_point().encode(x="x", y="y"))
+st.altair_chart(
+    alt.Chart(pd.DataFrame({"x": [1, 2], "y": [3, 5]})).mark_point().encode(x="x", y="y")
+)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Matrix, Vector, triangular_factor
 from ..basis import Basis
-from ..newton import hessian_solver
+from ..hessian import hessian_solver
 from ..problem import Problem
 from ..wording import number
 from .contours import Columns

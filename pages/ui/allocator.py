@@ -9,10 +9,17 @@ import os
 import platform
 
 M_ARENA_MAX = -8  # From glibc's malloc.h.
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def share_one_heap() -> None:
     """Call this before pandas or Arrow is imported."""
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    if _glibc:
+        _glibc.mallopt(M_ARENA_MAX, 1)
+
+
+def hand_back() -> None:
+    """Return freed memory to the system."""
+    if _glibc:
+        _glibc.malloc_trim(0)

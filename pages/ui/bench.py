@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 import core
-from core.columns import Survey
 from core.metrics import fit_metrics
 from core.pictures.landscape import Landscape, default_pair
 from core.pictures.scene import MOST_POINTS, Scene
@@ -16,6 +15,7 @@ from core.run import Run
 from core.validation import hold_out
 
 from . import notation
+from .allocator import hand_back
 from .settings import Choices, Settings
 from .shelf import visitor_shelf
 from .widgets import progress
@@ -26,13 +26,6 @@ PATIENCE, PATIENCE_WITH_OWN_ALPHA = 60_000, 2_000
 SECONDS_UNASKED, SECONDS_ASKED = 4, 60
 # Views that refit many times work on a sample of about this many numbers, within these rows.
 STUDY_CELLS, STUDY_ROWS = 200_000, {"linear": 5_000, "logistic": 2_000}
-
-
-def read_examples(survey: Survey, kind: str, s: Settings) -> core.Examples:
-    frame = survey.frame
-    return core.prepare(
-        frame, frame[s.target], kind, features=s.features, positive=s.positive, fill=s.fill
-    )
 
 
 class Bench:
@@ -59,8 +52,17 @@ class Bench:
         self.by_run = self.by_problem.section("run", (s.alpha, s.iterations, s.start))
 
     def _split(self) -> tuple[core.Examples, core.Examples | None]:
-        examples = read_examples(self.source.survey, self.topic.kind, self.settings)
-        return hold_out(examples) if self.settings.hold_out else (examples, None)
+        hand_back()  # The last page's examples have just been dropped.
+        frame, s = self.source.table.frame, self.settings
+        examples = core.prepare(
+            frame,
+            frame[s.target],
+            self.topic.kind,
+            features=s.features,
+            positive=s.positive,
+            fill=s.fill,
+        )
+        return hold_out(examples) if s.hold_out else (examples, None)
 
     @property
     def start(self) -> np.ndarray | None:

@@ -14,7 +14,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core.reading.limits import release_memory
+from .allocator import hand_back
 
 CHECKS = 4
 
@@ -48,4 +48,4 @@ def _empty_when_gone(server: runtime.Runtime, session: str, contents: dict[str, 
     if contents:
         contents.clear()
         gc.collect()
-        release_memory()
+        hand_back()

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from .allocator import share_one_heap
+from .locker import forget_downloads
 from .topics import TOPICS
 
 share_one_heap()
@@ -28,6 +29,7 @@ def navigate() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Regression Lab", layout="wide")
     st.html(STYLE)
+    forget_downloads()
     state = st.session_state
     state["just_arrived"], state["page"] = state.get("page") != page.title, page.title
     token = _inside_frame.set(True)

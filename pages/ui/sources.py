@@ -8,10 +8,10 @@ import pyarrow as pa
 import streamlit as st
 
 import core
-from core.columns import Survey
-from core.reading.limits import release_memory
+from core.survey import Survey
 from datasets import CATALOGUE, Dataset
 
+from .allocator import hand_back
 from .locker import forget_downloads, locker
 from .shelf import visitor_shelf
 
@@ -86,7 +86,7 @@ def adopt(
     same = replacing is not None and replacing.dataset is None
     identity = replacing.identity if replacing and same else uuid.uuid4().hex
     locker()["own"] = Source(name, packed, options, table, Survey(table.frame), identity)
-    release_memory()
+    hand_back()
     if not same:
         locker().pop("earlier", None)
         st.session_state["chosen"] = {}

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from html import escape
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -89,6 +90,15 @@ def typed_number(text: str) -> float:
     if not math.isfinite(value):
         raise DataError("That is not a number. Type one like 0.01, 1e-7 or 1500.")
     return value
+
+
+def cell_text(value: Any, digits: int = 6) -> str:
+    """A table's cell in words. A blank is empty."""
+    if pd.isna(value):
+        return ""
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return number(value, digits) if isinstance(value, float) else str(value)
 
 
 def _cell(value: object) -> str:

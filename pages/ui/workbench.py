@@ -10,7 +10,6 @@ from . import sources
 from .bench import Bench, View
 from .controls import show_controls, target_control
 from .links import follow_link, publish_link
-from .locker import forget_downloads
 from .navigation import page_path
 from .settings import Choices
 from .topics import TOPICS, Topic
@@ -23,7 +22,6 @@ FIRST_TAB = "Side by side"
 
 def workbench(topic: Topic, explore: dict[str, View]) -> None:
     """Draw a regression page. `explore` holds the views that are its own."""
-    forget_downloads()
     follow_link(topic)
     offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
     choices = Choices(topic, pick_source(topic.key, topic.example, offered).identity)

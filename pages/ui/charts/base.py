@@ -23,6 +23,7 @@ DASHED = [7, 4]
 DASHES = [[1, 0], DASHED, [2, 3], [10, 3, 2, 3], [14, 4], [4, 8]]
 NUMBERS = ",.8~g"
 YEARS_UNMARKED = "abs(datum.value) < 1e4 ? replace(datum.label, ',', '') : datum.label"
+CANVAS = {"usermeta": {"embedOptions": {"renderer": "canvas"}}}  # Many cells draw faster so.
 CONFIG = {
     "aria": False,  # The chart as a whole has a text alternative.
     "axis": {
@@ -127,6 +128,14 @@ def series(names: Sequence[str], colours: Sequence[str], second_cue: str = "stro
         )
         for channel, looks in (("color", colours), (second_cue, cues[: len(names)]))
     }
+
+
+def shading(data: str, colours: Sequence[str]) -> Spec:
+    """Cells coloured by their `p`, from 0 to 1."""
+    stops = np.linspace(0, 1, len(colours)).tolist()
+    fill = field("p", scale={"domain": stops, "range": colours, "interpolate": "rgb"}, legend=None)
+    corners = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
+    return layer(data, "rect", corners | {"fill": fill}, opacity=0.35)
 
 
 def labels(data: str, **style: Any) -> Spec:

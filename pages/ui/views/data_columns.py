@@ -4,10 +4,11 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.columns import SAMPLE, Profile, gives_away, strength
+from core.columns import Profile, gives_away, strength
 from core.features import Date, feature_for
 from core.pictures.distributions import histogram
 from core.pictures.scene import MOST_POINTS
+from core.survey import SAMPLE
 from core.wording import quote
 
 from ..charts import base

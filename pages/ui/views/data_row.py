@@ -1,28 +1,19 @@
 """One raw row, followed to its row of the design matrix."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from core import DataError
 from core.inputs import later_reading, needed_columns
 from core.pictures.worked import follow_row, shifts
 from core.scaling import SCALINGS
-from core.wording import names, number
+from core.wording import names
 
 from ..bench import Bench
 from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
-from ..widgets import remembered, table
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, pd.Timestamp):
-        return str(value).removesuffix(" 00:00:00")
-    if value is None or value is pd.NaT or value != value:
-        return "(blank)"
-    return number(value, 12) if isinstance(value, float) else str(value)
+from ..widgets import cell_text, remembered, table
 
 
 def follow(source: Source) -> None:
@@ -40,7 +31,10 @@ def follow(source: Source) -> None:
 
     st.markdown("**1. The cells**, as they were read.")
     columns = needed_columns(encoder.features)
-    table(["Column", "Cell"], ([name, _cell(raw[name].iloc[0])] for name in columns))
+    table(
+        ["Column", "Cell"],
+        ([name, cell_text(raw[name].iloc[0], 12) or "(blank)"] for name in columns),
+    )
     values = later_reading(raw, encoder.features)
     blank = ~np.isfinite(values[0])
     if blank.any() and encoder.fills is None:

@@ -13,9 +13,9 @@ from core.wording import count, quote
 from ..bench import Bench
 from ..locker import deferred, locker
 from ..uploads import uploader
-from ..widgets import remembered
+from ..widgets import cell_text, remembered, table
 
-PREVIEW_ROWS = 200
+PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 12
 
 
 def _take_rows(options: core.ReadOptions, name: str, content: bytes) -> None:
@@ -66,13 +66,10 @@ def many_rows(bench: Bench) -> None:
         on_click="ignore",
         type="primary",
     )
-    answers_first = [*preview.columns[rows.shape[1] :], *rows.columns]
-    st.dataframe(
-        preview,
-        column_order=answers_first,
-        hide_index=True,
-        placeholder="",
-        alt="The rows with their predictions",
+    shown = [*preview.columns[rows.shape[1] :], *rows.columns[:PREVIEW_COLUMNS]]
+    cells = preview[shown].itertuples(index=False)
+    table(
+        ["Row", *shown], ([i, *map(cell_text, row)] for i, row in enumerate(cells, 1)), words=True
     )
     more = f" The first {PREVIEW_ROWS} are shown." * (len(rows) > PREVIEW_ROWS)
     st.caption(
