@@ -105,9 +105,6 @@ class Date:
         elapsed = as_dates(column_of(frame, self.name)).dt.as_unit("us") - self.origin
         return as_numbers(elapsed / np.timedelta64(1, "D")) / DAYS_IN[self.unit]
 
-    def date_at(self, value: float) -> pd.Timestamp:
-        return self.origin + np.timedelta64(round(value * DAYS_IN[self.unit] * 86_400), "s")
-
 
 @dataclass(frozen=True)
 class Labels:

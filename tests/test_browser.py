@@ -94,7 +94,7 @@ def test_the_replay_plays_pauses_steps_and_scrubs_with_no_rerun(page, url):
     visit(page, f"{url}/linear?tab=Watch")
     before, chart, scrub = len(sent), page.locator(CHART), page.locator("input[name=frame]")
 
-    page.locator("input[name=forward]").click()
+    page.locator("input[name=forward]").press("Enter")
     expect(chart).to_contain_text("step 1: J = 1,230.6")
     page.locator("input[name=back]").click()
     expect(chart).to_contain_text("step 0:")

@@ -49,7 +49,6 @@ def frames(descent: Model) -> tuple[Rows, Matrix, list[Model]]:
 @dataclass(frozen=True, eq=False)
 class Racer:
     alpha: float
-    share_of_limit: float
     costs: Vector
 
 
@@ -60,7 +59,7 @@ def race(problem: Problem) -> list[Racer]:
         alpha = float(f"{share * problem.curvature.limit:.3g}")
         run = problem.descend(alpha, RACE_STEPS).run
         assert run is not None
-        racers.append(Racer(alpha, share, run.costs))
+        racers.append(Racer(alpha, run.costs))
     return racers
 
 

@@ -103,8 +103,11 @@ def three_fits(bench: Bench) -> None:
         order = [len(stops) - 1, errors.best, 0]
 
     picture, unseen = Picture.of(bench.scene), errors.validation
-    roles = ("Underfit", "Good fit", "Overfit")
-    for column, role, i in zip(st.columns(3), roles, order, strict=True):
+    # Where an extreme is itself the best, it is shown once.
+    roles = {order[0]: "Underfit", order[2]: "Overfit", errors.best: "Good fit"}
+    shown = list(dict.fromkeys(order))
+    for column, i in zip(st.columns(len(shown)), shown, strict=True):
+        role = roles[i]
         # An extreme that does about as well as the best has not earned its bad name.
         if role != "Good fit" and unseen[i] < 1.1 * unseen[errors.best]:
             role = "Simplest" if role == "Underfit" else "Most flexible"
@@ -128,6 +131,8 @@ def three_fits(bench: Bench) -> None:
             "enough penalty, to hold it steady. Overfitting needs a higher degree or fewer rows."
         )
     )
+    if order[0] == errors.best:
+        st.caption("The simplest fit is already the best here, so none of them underfits.")
     _caption(bench, held)
 
 

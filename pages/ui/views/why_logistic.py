@@ -87,7 +87,7 @@ def surfaces(bench: Bench) -> None:
         )
     st.caption(
         f"A sigmoid on {quote(axis.name)} alone. A deeper shade is a higher cost, and the cross is"
-        f" the lowest.{bench.plot_note}"
+        f" the lowest in view.{bench.plot_note}"
     )
 
 
