@@ -49,7 +49,7 @@ def _set_up(choices: Choices) -> Bench | None:
     topic, dataset = choices.topic, choices.source.dataset
     # A data set's lesson is written for the first page that offers it.
     hint = dataset.lesson if dataset and next(iter(dataset.pages)) == topic.key else ""
-    st.caption(f"{topic.aim} New to this? Open **Learn**. {hint}")
+    st.caption(f"{topic.aim} {hint} New to this? Open **Learn**.")
     show_assumptions(choices.source)
     try:
         settings = choices.settings()

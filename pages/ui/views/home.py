@@ -92,5 +92,6 @@ def _own_data() -> None:
         st.page_link(page_path("data"), label="See how it was read", icon=":material/table:")
     st.caption(
         "Your file goes to the computer that runs this app, and is kept in memory there for you "
-        "alone. Closing or reloading this tab drops it, along with your exercise progress."
+        "alone. Closing or reloading this tab loses it, along with your exercise progress, and "
+        "a few minutes later it is wiped from that memory."
     )

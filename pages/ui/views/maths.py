@@ -131,7 +131,7 @@ def exact_step(bench: Bench) -> None:
     square, right, change = bench.by_problem.keep(
         "exact step", lambda: worked.work_exact_step(problem, zeros)
     )
-    order = ", ".join(bench.parameters[:4]) + ", …" * (len(zeros) > 4)
+    order = ", ".join(bench.parameters[:4]) + " and so on" * (len(zeros) > 4)
     penalty = r" + \lambda D" * (problem.l2 > 0)
 
     st.markdown(
