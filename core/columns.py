@@ -39,7 +39,7 @@ class Profile:
         return self.kind == "number" and self.distinct >= 2
 
 
-ROW_NUMBERS = "row numbers"
+ROW_NUMBERS, OFTEN_BLANK = "row numbers", "often blank"
 
 
 def profile_of(frame: pd.DataFrame, sample: pd.DataFrame, name: str) -> Profile:
@@ -62,7 +62,7 @@ def profile_of(frame: pd.DataFrame, sample: pd.DataFrame, name: str) -> Profile:
     elif kind == "label" and distinct > MOST_CLASSES:
         objection = "too many labels"
     else:
-        objection = "often blank" if blanks > max(2, 0.3 * len(frame)) else ""
+        objection = OFTEN_BLANK if blanks > max(2, 0.3 * len(frame)) else ""
     return Profile(name, kind, blanks, distinct, objection, values)
 
 
@@ -73,10 +73,14 @@ def _counts_rows(column: pd.Series) -> bool:
     return rising and column.iloc[0] in (0, 1)
 
 
+def _where_both_known(feature: Profile, target: Profile) -> tuple[Vector, Vector]:
+    both = np.isfinite(feature.values) & np.isfinite(target.values)
+    return feature.values[both], target.values[both]
+
+
 def strength(feature: Profile, target: Profile) -> float:
     """The share of the target's variation that this column explains alone, from 0 to 1."""
-    both = np.isfinite(feature.values) & np.isfinite(target.values)
-    x, y = feature.values[both], target.values[both]
+    x, y = _where_both_known(feature, target)
     if len(y) < 2 or x.min() == x.max() or y.min() == y.max():
         return 0.0
     if feature.kind == "label":
@@ -99,8 +103,7 @@ def _explained_by_groups(groups: Vector, values: np.ndarray) -> float:
 
 def gives_away(feature: Profile, target: Profile) -> bool:
     """Whether the column alone all but states the target, as a copy in other units would."""
-    both = np.isfinite(feature.values) & np.isfinite(target.values)
-    x, y = feature.values[both], target.values[both]
+    x, y = _where_both_known(feature, target)
     if feature is target or len(y) < 20 or (feature.kind == "label" and feature.objection):
         return False
     if target.distinct == 2 and feature.kind != "label" and y.min() < y.max():

@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Vector, sample_rows
 from .examples import Examples
 from .model import Model
-from .wording import subscript, superscript
+from .wording import superscript, x_symbols
 
 FEWEST_DIGITS, MOST_RAW_DIGITS = 5, 9
 # The printed equation stays this close to the model, relative to the predictions' spread.
@@ -33,7 +33,7 @@ def write_equation(model: Model, examples: Examples, centre: bool = False) -> Eq
     """`centre` asks for the centred form even where it is not needed, to match another."""
     basis, raw = model.solution.basis, model.solution.coefficients
     n = basis.terms.n
-    symbols = ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
+    symbols = x_symbols(n)
     values = examples.values[sample_rows(examples.m, 200)]
     X, z = model.encoder.encode(values), model.scores(values)
     allowed = TOLERANCE * (np.ptp(z) or np.abs(z).max())

@@ -10,16 +10,16 @@ from .arrays import Matrix
 from .errors import DataError
 from .features import Choice, Feature, Number, feature_for, source_columns
 from .limits import check_design_size
-from .wording import count, names, subscript
+from .wording import count, names, x_symbols
 
 
 def first_reading(X: Any, chosen: Sequence[Choice] | None) -> tuple[tuple[Feature, ...], Matrix]:
     """The features of X (all of its columns, unless some are `chosen`), and their values."""
     X = _two_dimensional(X)
     if chosen is None and isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
-        features: tuple[Feature, ...] = tuple(map(Number, _default_names(X.shape[1])))
+        features: tuple[Feature, ...] = tuple(map(Number, x_symbols(X.shape[1])))
     else:
-        X = _named(X, _default_names(X.shape[1]))
+        X = _named(X, x_symbols(X.shape[1]))
         choices = dict.fromkeys(X.columns if chosen is None else chosen)
         check_design_size(len(X), len(choices), "Choose fewer features.")
         features = tuple(feature_for(choice, X) for choice in choices)
@@ -38,7 +38,7 @@ def later_reading(X: Any, features: tuple[Feature, ...]) -> Matrix:
     elif np.ndim(X) == 1 and len(wanted) > 1:
         X = [list(X)]
     X = _two_dimensional(X)
-    unnamed = wanted == _default_names(len(wanted))  # The model was fitted on an array.
+    unnamed = wanted == x_symbols(len(wanted))  # The model was fitted on an array.
     if unnamed and isinstance(X, pd.DataFrame) and not set(wanted) & set(X.columns):
         X = X.to_numpy()
     if isinstance(X, np.ndarray) and X.shape[1] != len(wanted):
@@ -64,10 +64,6 @@ def _two_dimensional(X: Any) -> pd.DataFrame | np.ndarray:
     if array.dtype.kind == "U":  # NumPy would turn the numbers beside a label into text.
         array = np.asarray(X, dtype=object)
     return array if array.ndim == 2 else array.reshape(-1, 1)
-
-
-def _default_names(n: int) -> list[str]:
-    return ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
 
 
 def _named(X: pd.DataFrame | np.ndarray, fallback: list[str]) -> pd.DataFrame:

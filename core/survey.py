@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .arrays import sample_rows
-from .columns import ROW_NUMBERS, Profile, gives_away, profile_of, strength
+from .columns import OFTEN_BLANK, ROW_NUMBERS, Profile, gives_away, profile_of, strength
 from .errors import DataError
 from .features import distinct_labels
 from .lazy import kept, lazy
@@ -45,7 +45,7 @@ class Survey:
         if m < 2:
             raise DataError(f"A fit needs at least 2 rows, and this table has {count(m, 'row')}.")
         possible = [self.profiles[name] for name in self.targets(kind)]
-        possible = [p for p in possible if p.objection in ("", "often blank")]
+        possible = [p for p in possible if p.objection in ("", OFTEN_BLANK)]
         if kind == "linear":
             suitable = [p for p in possible if p.distinct > 2] or possible
             lack = "no number column that varies, so there is no quantity to predict"
@@ -67,7 +67,7 @@ class Survey:
         others = [p for p in others if not (one_number and p.kind == "label")]
         sensible = [p for p in others if not p.objection]
         # With nothing else to go on, 1, 2, 3, … is more likely a real x than row numbers.
-        sensible = sensible or [p for p in others if p.objection in (ROW_NUMBERS, "often blank")]
+        sensible = sensible or [p for p in others if p.objection in (ROW_NUMBERS, OFTEN_BLANK)]
         if not sensible:
             wanted = "number or date column" if one_number else "column"
             raise DataError(f"Apart from the target, this table has no {wanted} to predict from.")

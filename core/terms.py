@@ -3,7 +3,7 @@
 import math
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -24,6 +24,10 @@ class Terms:
     def __len__(self) -> int:
         k = len(self.numeric)
         return min(self.n - k + math.comb(k + self.degree, k) - 1, sys.maxsize - 1)
+
+    def degrees_within(self, most_terms: int, highest: int) -> list[int]:
+        """The degrees up to `highest` that would make at most this many terms."""
+        return [d for d in range(1, highest + 1) if len(replace(self, degree=d)) <= most_terms]
 
     @lazy
     def factors(self) -> list[tuple[int, ...]]:

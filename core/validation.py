@@ -67,7 +67,7 @@ class Errors:
 def affordable_degrees(problem: Problem, highest: int, needed: int = 1) -> list[int]:
     """The degrees up to `highest` whose terms are few enough to refit dozens of times."""
     terms, most = problem.design.terms, MOST_SWEPT_TERMS[problem.examples.target.kind]
-    degrees = [d for d in range(1, highest + 1) if len(replace(terms, degree=d)) <= most]
+    degrees = terms.degrees_within(most, highest)
     if needed not in degrees:
         raise DataError(
             f"This view refits the model many times, so it takes at most {most} terms. "

@@ -75,3 +75,8 @@ def superscript(value: int) -> str:
 
 def subscript(value: int) -> str:
     return str(value).translate(SUBSCRIPTS)
+
+
+def x_symbols(n: int) -> list[str]:
+    """x for a lone feature; otherwise x₁, x₂, …"""
+    return ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]

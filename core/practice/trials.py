@@ -37,8 +37,7 @@ def plain(problem: Problem, scaling: str = "zscore") -> Problem:
 
 def highest_degree(problem: Problem) -> int:
     terms = problem.design.terms
-    degrees = range(1, HIGHEST_DEGREE + 1) if terms.numeric else ()
-    return max((d for d in degrees if len(replace(terms, degree=d)) <= MOST_TERMS), default=1)
+    return max(terms.degrees_within(MOST_TERMS, HIGHEST_DEGREE), default=1) if terms.numeric else 1
 
 
 def for_validation(problem: Problem, degree: int) -> tuple[Problem, str]:

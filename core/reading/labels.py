@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from ..features import label_key
 from ..wording import quote
 from .column import Column, distinct, unread_cells
 from .grid import Cells
@@ -37,7 +38,7 @@ def read_labels(cells: Cells) -> Column:
 
     # The commonest spelling of a label stands for all of them.
     chosen: dict[str, str] = {}
-    keys = [unicodedata.normalize("NFKC", spelling).casefold() for spelling in spellings]
+    keys = list(map(label_key, spellings))
     for at in np.argsort(-np.bincount(text_of_cell), kind="stable").tolist():
         if spellings[at] not in missing:
             chosen.setdefault(keys[at], spellings[at])

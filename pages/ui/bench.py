@@ -17,7 +17,7 @@ from core.validation import hold_out
 from . import notation
 from .allocator import hand_back
 from .settings import Choices, Settings
-from .shelf import visitor_shelf
+from .shelf import Shelf, visitor_shelf
 from .widgets import progress
 
 # An automatic descent should feel instant; one that the learner asked for may take a while.
@@ -95,12 +95,15 @@ class Bench:
         assert self.descent.run is not None
         return self.descent.run
 
+    def shelf_of(self, model: core.Model) -> Shelf:
+        return self.by_run if model.run else self.by_problem
+
     def metrics(self, model: core.Model) -> dict[str, float]:
         def measure() -> dict[str, float]:
             with np.errstate(all="ignore"):
                 return fit_metrics(self.topic.kind, self.problem.scores(model), self.examples.y)
 
-        return (self.by_run if model.run else self.by_problem).keep("metrics", measure)
+        return self.shelf_of(model).keep("metrics", measure)
 
     @property
     def scene(self) -> Scene:

@@ -17,7 +17,8 @@ Data = Mapping[str, Any]
 
 # Each is legible on both the light and the dark background.
 DESCENT, EXACT, GREY, WRONG = "#E0701A", "#3584E4", "#868C94", "#E5484D"
-CLASS_COLOURS = ["#1A9E8F", "#A565D6"]
+TEAL, PURPLE = "#1A9E8F", "#A565D6"
+CLASS_COLOURS = [TEAL, PURPLE]
 # Colour is never the only cue: the exact solution is also dashed, or a cross.
 DASHED = [7, 4]
 DASHES = [[1, 0], DASHED, [2, 3], [10, 3, 2, 3], [14, 4], [4, 8]]
@@ -144,6 +145,21 @@ def labels(data: str, **style: Any) -> Spec:
         "text",
         {"text": field("name", "nominal")},
         **({"fontSize": 12, "clip": False} | style),
+    )
+
+
+def rule_label(data: str, colour: str) -> Spec:
+    """The `name` of an upright rule, beside its top."""
+    text = labels(data, color=colour, align="right", dx=-5)
+    text["encoding"]["y"] = {"value": 10}
+    return text
+
+
+def readout(data: str, colour: str) -> Spec:
+    """A line of `text` above the chart's top left corner."""
+    corner = {"x": {"value": 0}, "y": {"value": -10}, "text": field("text", "nominal")}
+    return layer(
+        data, "text", corner, color=colour, align="left", fontSize=14, fontWeight=600, clip=False
     )
 
 

@@ -8,7 +8,7 @@ from core.pictures.landscape import Landscape
 from core.pictures.paths import frames
 from core.wording import number
 
-from .base import DASHED, DESCENT, EXACT, Data, Spec, field, layer, panels, where
+from .base import DASHED, DESCENT, EXACT, Data, Spec, layer, panels, readout, where
 from .cost import contour_chart, cost_chart, path_marks
 from .fit import Picture
 
@@ -69,10 +69,8 @@ def replay_chart(
     trail = [where(marks, SO_FAR) for marks in path_marks()]
     contours, map_data = contour_chart(landscape, names, [*trail, here], height=250)
     dot = where(layer("costs", "circle", color=DESCENT, size=120, opacity=1, clip=False), NOW)
-    corner = {"x": {"value": 0}, "y": {"value": -10}, "text": field("caption", "nominal")}
-    style = {"color": DESCENT, "align": "left", "fontSize": 14, "fontWeight": 600, "clip": False}
-    caption = where(layer("costs", "text", corner, **style), NOW)
-    curve = {"x": steps, "y": costs, "frame": index, "caption": np.array(captions)}
+    caption = where(readout("costs", DESCENT), NOW)
+    curve = {"x": steps, "y": costs, "frame": index, "text": np.array(captions)}
     cost, cost_data = cost_chart(problem, curve, [dot, caption], height=250)
 
     data = picture.backdrop() | map_data | cost_data

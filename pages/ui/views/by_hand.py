@@ -16,7 +16,7 @@ from ..settings import Choices
 from ..widgets import notice, showing
 from .watch import map_note
 
-HAND = "#1A9E8F"
+HAND = base.TEAL
 
 
 def _slider(name: str, label: str, ends: np.ndarray) -> base.Spec:
@@ -52,12 +52,10 @@ def fit_by_hand(bench: Bench) -> None:
         f"'{w} = ' + format(w, ',.5~g') + ',  {b} = ' + format(b, ',.5~g')"
         f" + ',  J = ' + format({cost}, ',.5~g')"
     )
-    corner = {"x": {"value": 0}, "y": {"value": -10}, "text": base.field("text", "nominal")}
-    style = {"color": HAND, "align": "left", "fontSize": 14, "fontWeight": 600, "clip": False}
     fit = picture.chart(
         [
             _computed(line, y=guess),
-            _computed(base.layer("bowl", "text", corner, **style), text=reading),
+            _computed(base.readout("bowl", HAND), text=reading),
         ],
         under=[_computed(misses, guess=guess)],
         from_zero=True,

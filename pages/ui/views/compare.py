@@ -65,7 +65,6 @@ def side_by_side(bench: Bench) -> None:
 
 
 def _side(bench: Bench, picture: Picture, model: Model) -> None:
-    shelf = bench.by_run if model.run else bench.by_problem
     equation = _written(bench, model)
     if model.run:
         picture.draw(model, DESCENT)
@@ -79,7 +78,7 @@ def _side(bench: Bench, picture: Picture, model: Model) -> None:
     facts |= _scores(bench.metrics(model))
     if (test := bench.held_out) is not None:
         with np.errstate(all="ignore"):
-            held = shelf.keep(
+            held = bench.shelf_of(model).keep(
                 "held", lambda: fit_metrics(bench.topic.kind, model.scores(test.values), test.y)
             )
         wanted = ("R²", "RMSE", "Accuracy", "Log loss")

@@ -11,7 +11,7 @@ from core.descent import gradient_descent
 from core.newton import newton
 from core.normal_equation import normal_equation, solve_for_penalties
 from core.pictures import worked
-from core.wording import count, number, quote, subscript
+from core.wording import count, number, quote, x_symbols
 
 from .. import notation
 from ..bench import Bench, View
@@ -45,8 +45,7 @@ def _aligned(lines: list[str]) -> None:
 
 def _columns(bench: Bench) -> list[str]:
     """The design matrix's columns, as many as are shown, after the column of ones."""
-    size = bench.problem.basis.size
-    return ["x"] if size == 2 else [f"x{subscript(j)}" for j in range(1, min(size, MOST_SHOWN))]
+    return x_symbols(bench.problem.basis.size - 1)[: MOST_SHOWN - 1]
 
 
 def _legend(bench: Bench) -> None:

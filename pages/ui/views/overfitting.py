@@ -64,19 +64,19 @@ def _error_chart(
         base.layer(
             "curves",
             "line",
-            base.series(CURVES, [base.GREY, base.CLASS_COLOURS[1]]),
+            base.series(CURVES, [base.GREY, base.PURPLE]),
             strokeWidth=2.5,
         ),
         base.layer(
             "best",
             "point",
-            color=base.CLASS_COLOURS[1],
+            color=base.PURPLE,
             size=150,
             filled=True,
             opacity=1,
             clip=False,
         ),
-        base.labels("best", color=base.CLASS_COLOURS[1], dy=-16, fontWeight=600),
+        base.labels("best", color=base.PURPLE, dy=-16, fontWeight=600),
     ]
     spec = base.chart(layers, x_axis, base.axis(bench.error_title, (0, 1.08 * top)), 340)
     base.draw(spec, data, f"The error on training rows and on unseen rows, by {x_axis['title']}.")

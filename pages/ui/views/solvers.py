@@ -128,19 +128,17 @@ def _speed() -> None:
     points = _columns(found.table, x=growing, y="seconds", name="method", guessed="extrapolated")
     looks = base.series(
         list(dict.fromkeys(points["name"].tolist())),
-        [base.EXACT, base.DESCENT, base.CLASS_COLOURS[1]],
+        [base.EXACT, base.DESCENT, base.PURPLE],
     )
     crossing = [found.crossover.size] if found.crossover else []
     label = "crossover" + ", extrapolated" * bool(found.crossover and found.crossover.extrapolated)
-    text = base.labels("crossover", color=base.GREY, align="right", dx=-5)
-    text["encoding"]["y"] = {"value": 10}
     dots = {"color": looks["color"] | {"legend": None}}
     layers = [
         base.layer("times", "line", looks, opacity=0.3),
         base.where(base.layer("times", "line", looks, strokeWidth=2.5), "!datum.guessed"),
         base.where(base.layer("times", "circle", dots, size=45, opacity=1), "!datum.guessed"),
         base.rule("crossover", "x", color=base.GREY),
-        text,
+        base.rule_label("crossover", base.GREY),
     ]
     spec = base.chart(layers, base.log_axis(growing), base.log_axis("seconds"), 400)
     data = {"times": points, "crossover": {"x": np.array(crossing, float), "name": label}}

@@ -17,7 +17,7 @@ from ..charts.replay import replay_chart
 from ..widgets import notice, remembered
 from .compare import cost_story
 
-RACE_COLOURS = ["#868C94", "#C9A227", base.DESCENT, "#1A9E8F", base.WRONG, "#A565D6"]
+RACE_COLOURS = [base.GREY, "#C9A227", base.DESCENT, base.TEAL, base.WRONG, base.PURPLE]
 
 
 def pick_landscape(bench: Bench) -> Landscape:
@@ -115,8 +115,6 @@ def race(bench: Bench) -> None:
 def _finish_line(
     racers: list[paths.Racer], ends: np.ndarray, limit: float, y_axis: base.Spec
 ) -> None:
-    text = base.labels("limit", color=base.WRONG, align="right", dx=-5)
-    text["encoding"]["y"] = {"value": 10}
     layers = [
         base.layer(
             "ends",
@@ -125,7 +123,7 @@ def _finish_line(
             point={"color": base.DESCENT, "size": 60, "clip": True},
         ),
         base.rule("limit", "x", color=base.WRONG, strokeDash=[2, 3], strokeWidth=1.5),
-        text,
+        base.rule_label("limit", base.WRONG),
     ]
     title = y_axis["title"].replace("cost J", f"cost after {paths.RACE_STEPS} steps")
     x_axis = base.axis("α (log scale)", type="log", nice=False, padding=12)
