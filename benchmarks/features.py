@@ -3,14 +3,15 @@
 import numpy as np
 
 import core
-from core import export, practice
-from core.columns import strength
+from core import export
+from core.data.columns import strength
+from core.data.profile import TableProfile
 from core.inference import Uncertainty
-from core.metrics import fit_metrics
-from core.pictures import paths
-from core.pictures.landscape import Landscape
 from core.prediction import with_predictions
-from core.survey import Survey
+from core.solving.metrics import fit_metrics
+from core.teaching import practice
+from core.teaching.pictures import paths
+from core.teaching.pictures.landscape import Landscape
 
 from .pages import big_csv
 from .timing import Work, heading, milliseconds, row, seconds
@@ -26,13 +27,13 @@ def features(m: int) -> dict[str, Work]:
     problem = core.Problem(core.Design(core.prepare(X, y)))
     descent = problem.descend()
 
-    def survey() -> object:
-        profiles = Survey(frame).profiles
+    def profile() -> object:
+        profiles = TableProfile(frame).columns
         return [strength(profile, profiles["y"]) for profile in profiles.values()]
 
     return {
         "Read the file": lambda: core.read_table(content),
-        "Profile the columns": survey,
+        "Profile the columns": profile,
         "Exact fit, with a text column": lambda: core.fit(X, y),
         "Logistic fit, with a text column": lambda: core.fit(X, frame["class"], "logistic"),
         "Descent": problem.descend,

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
 
 import core
-from core.arrays import Matrix, Vector
+from core.common.arrays import Matrix, Vector
 from core.validation import folds, sweep
 
 from .timing import Case

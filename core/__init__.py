@@ -4,14 +4,14 @@ Data goes one way: bytes → table → examples → design → cost → solver �
 To read the heart of it, open losses.py, cost.py, descent.py and normal_equation.py.
 """
 
-from .design import Design
-from .engineering import Engineered
-from .errors import DataError
-from .examples import Examples, prepare
-from .fitting import fit
-from .model import Model
-from .problem import Problem
+from .common.errors import DataError
+from .data.engineering import Engineered
+from .data.examples import Examples, prepare
+from .design.design import Design
 from .reading import ReadOptions, Table, read_table
+from .solving.fitting import fit
+from .solving.model import Model
+from .solving.problem import Problem
 
 __all__ = [
     "DataError",

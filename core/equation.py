@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Vector, sample_rows
-from .examples import Examples
-from .model import Model
-from .wording import superscript, x_symbols
+from .common.arrays import Vector, sample_rows
+from .common.wording import superscript, x_symbols
+from .data.examples import Examples
+from .solving.model import Model
 
 FEWEST_DIGITS, MOST_RAW_DIGITS = 5, 9
 # The printed equation stays this close to the model, relative to the predictions' spread.

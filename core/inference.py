@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .arrays import Matrix, Vector
-from .curvature import Curvature
-from .errors import DataError
-from .problem import Problem
+from .common.arrays import Matrix, Vector
+from .common.errors import DataError
+from .solving.curvature import Curvature
+from .solving.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Matrix, Vector, in_blocks
-from .errors import DataError
-from .examples import Examples
-from .features import Built, Labels, label_key
+from .common.arrays import Matrix, Vector, in_blocks
+from .common.errors import DataError
+from .data.examples import Examples
+from .data.features import Built, Labels, label_key
+from .data.inputs import later_reading, needed_columns
 from .inference import Uncertainty
-from .inputs import later_reading, needed_columns
-from .model import Model
-from .problem import Problem
+from .solving.model import Model
+from .solving.problem import Problem
 
 
 def match_columns(frame: pd.DataFrame, examples: Examples) -> pd.DataFrame:

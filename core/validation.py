@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .arrays import Matrix, Rows, Vector
-from .design import Design
-from .engineering import Engineered
-from .errors import DataError
-from .examples import Examples, prepare
-from .features import Built, Choice
-from .losses import LOSSES
-from .metrics import error_from_loss
-from .newton import newton
-from .normal_equation import solve_for_penalties
-from .problem import Problem
+from .common.arrays import Matrix, Rows, Vector
+from .common.errors import DataError
+from .data.engineering import Engineered
+from .data.examples import Examples, prepare
+from .data.features import Built, Choice
+from .design.design import Design
+from .solving.losses import LOSSES
+from .solving.metrics import error_from_loss
+from .solving.newton import newton
+from .solving.normal_equation import solve_for_penalties
+from .solving.problem import Problem
 
 FOLDS = 5
 MOST_SWEPT_TERMS = {"linear": 150, "logistic": 50}

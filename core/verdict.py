@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .agreement import CONVERGED_DIGITS
-from .curvature import round_down
-from .model import Model
-from .problem import Problem
-from .run import Run
-from .wording import about, count, names, number, quote, round_up
+from .common.wording import about, count, names, number, quote, round_up
+from .solving.agreement import CONVERGED_DIGITS
+from .solving.curvature import round_down
+from .solving.model import Model
+from .solving.problem import Problem
+from .solving.run import Run
 
 LONGEST_OFFERED_RUN = 1_000_000
 

@@ -1,12 +1,12 @@
 """Classification."""
 
 from pages.ui.navigation import enter
+from pages.ui.regression_page import regression_page
 from pages.ui.topics import TOPICS
 from pages.ui.views import classification, overfitting, why_logistic
-from pages.ui.workbench import workbench
 
 enter()
-workbench(
+regression_page(
     TOPICS["logistic"],
     explore={
         "Probabilities": classification.probabilities,

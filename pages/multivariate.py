@@ -1,12 +1,12 @@
 """Many features: scaling, feature engineering and the normal equation."""
 
 from pages.ui.navigation import enter
+from pages.ui.regression_page import regression_page
 from pages.ui.topics import TOPICS
 from pages.ui.views import build_feature, diagnostics, scaling
-from pages.ui.workbench import workbench
 
 enter()
-workbench(
+regression_page(
     TOPICS["multivariate"],
     explore={
         "Scaling": scaling.before_and_after,

@@ -1,12 +1,12 @@
 """Curves, overfitting and regularisation."""
 
 from pages.ui.navigation import enter
+from pages.ui.regression_page import regression_page
 from pages.ui.topics import TOPICS
 from pages.ui.views import build_feature, overfitting
-from pages.ui.workbench import workbench
 
 enter()
-workbench(
+regression_page(
     TOPICS["polynomial"],
     explore={
         "Under and over": overfitting.three_fits,

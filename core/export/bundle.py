@@ -11,10 +11,10 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from ..features import Built
-from ..lazy import lazy
-from ..model import Model
-from ..problem import Problem
+from ..common.lazy import lazy
+from ..data.features import Built
+from ..solving.model import Model
+from ..solving.problem import Problem
 from .data_code import build_features, read_data
 from .dataset import Dataset, cleaned
 from .design_code import build_design, design_imports

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from ..encoding import Encoder
-from ..engineering import Engineered
-from ..features import DAYS_IN, Built, Date, Feature, Labels, Number
+from ..data.encoding import Encoder
+from ..data.engineering import Engineered
+from ..data.features import DAYS_IN, Built, Date, Feature, Labels, Number
 from .dataset import Dataset
 from .source import Section, block, bracketed, lines, literal
 from .spreadsheet import escaped

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..examples import Examples
-from ..features import Date, Labels, Number, as_dates, column_kind, column_of, source_columns
-from ..lazy import lazy
+from ..common.lazy import lazy
+from ..data.examples import Examples
+from ..data.features import Date, Labels, Number, as_dates, column_kind, column_of, source_columns
 
 Column = Number | Date | Labels
 

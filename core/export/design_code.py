@@ -1,6 +1,6 @@
 """The script's design matrix, and its way back to the data's own units."""
 
-from ..design import Design
+from ..design.design import Design
 from .plan import SHIFTING, Plan
 from .source import Section, block, bracketed, lines, literal
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import EPSILON
-from ..lazy import lazy
-from ..problem import Problem
+from ..common.arrays import EPSILON
+from ..common.lazy import lazy
+from ..solving.problem import Problem
 
 # Beyond this condition of XᵀX, solving with it would cost digits that the script prints.
 WORST_TEXTBOOK_CONDITION = 1e8

@@ -1,7 +1,7 @@
 """The script's cost, and its two ways to the minimum."""
 
-from ..model import Model
-from ..newton import MOST_STEPS
+from ..solving.model import Model
+from ..solving.newton import MOST_STEPS
 from .design_code import has_constant, standard_basis
 from .plan import Plan
 from .source import Section, block, bracketed, lines, literal

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..features import as_dates, column_kind
+from ..data.features import as_dates, column_kind
 
 # A spreadsheet set to split at semicolons or tabs may start a cell after one, or after a newline.
 # Apostrophes that are there already get one more, so that different texts stay different.

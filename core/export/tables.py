@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..model import Model
+from ..solving.model import Model
 
 
 def coefficients_table(descent: Model, exact: Model) -> pd.DataFrame:

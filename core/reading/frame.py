@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..wording import names, quote
+from ..common.wording import names, quote
 from .column import Column, is_missing
 from .receipt import Receipt, row_list
 from .totals import summary_rows

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ..errors import DataError
+from ..common.errors import DataError
 from .grid import Row
 from .kinds import Profile, filled, is_comment, is_rule, kind_of
 from .numeric_header import could_be_names, is_likely_names, is_run_of_years

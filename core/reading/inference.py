@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..wording import names, quote
+from ..common.wording import names, quote
 from .column import Choice, Column
 from .dates import read_dates, read_day_counts, read_times
 from .grid import Cells, is_text

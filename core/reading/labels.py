@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..features import label_key
-from ..wording import quote
+from ..common.wording import quote
+from ..data.features import label_key
 from .column import Column, distinct, unread_cells
 from .grid import Cells
 from .limits import MANY_ROWS

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from ..errors import DataError
+from ..common.errors import DataError
 
 MEGABYTE = 2**20
 MAX_BYTES = 200 * MEGABYTE

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pyarrow.compute as pc
 
-from ..errors import DataError
-from ..wording import count
-from ..wording import names as quote_names
+from ..common.errors import DataError
+from ..common.wording import count
+from ..common.wording import names as quote_names
 from .grid import Cells, Row, is_text, span
 from .header import Layout, has_marker, is_index_name
 from .kinds import Profile, filled, kind_of

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..wording import names, quote
+from ..common.wording import names, quote
 from .column import Choice, Column, distinct, unread_cells
 from .grid import BATCH_CELLS, Cells
 from .plain import COMMA_REMARK

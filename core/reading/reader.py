@@ -6,8 +6,8 @@ from typing import cast
 
 import numpy as np
 
-from ..errors import DataError
-from ..wording import names, quote
+from ..common.errors import DataError
+from ..common.wording import names, quote
 from .frame import build_frame
 from .grid import Page
 from .header import find_layout

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..wording import count, listing, names, quote
+from ..common.wording import count, listing, names, quote
 from .table import Assumption, ReadOptions
 
 MOST_NOTES = 40

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import DataError
+from ..common.errors import DataError
 from .grid import Cells, Grid, Row, is_text
 from .kinds import JUDGED_COLUMNS, PLAIN_NUMBER, Profile, filled, is_comment, is_rule, kind_of
 from .receipt import Receipt, quote_row, row_list

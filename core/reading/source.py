@@ -8,7 +8,7 @@ from typing import BinaryIO
 import charset_normalizer
 import pyarrow as pa
 
-from ..errors import DataError
+from ..common.errors import DataError
 from .limits import MAX_BYTES, check_bytes
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO

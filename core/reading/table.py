@@ -5,8 +5,8 @@ from typing import Literal, get_args
 
 import pandas as pd
 
-from ..errors import DataError
-from ..wording import names, quote
+from ..common.errors import DataError
+from ..common.wording import names, quote
 
 ColumnType = Literal["number", "date", "label"]
 DecimalMark = Literal[".", ","]

@@ -8,7 +8,7 @@ from itertools import accumulate, count
 
 import numpy as np
 
-from ..errors import DataError
+from ..common.errors import DataError
 from .grid import Grid, PlainColumns, Row, usual_length
 from .limits import HEAD_ROWS, MEGABYTE, check_shape
 from .regular import regularise, unwrap_rows

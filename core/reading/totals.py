@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..wording import names, quote
+from ..common.wording import names, quote
 from .column import Column
 from .receipt import Receipt
 

@@ -12,8 +12,8 @@ from typing import IO
 import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..errors import DataError
-from ..wording import names, quote
+from ..common.errors import DataError
+from ..common.wording import names, quote
 from .grid import Grid, PlainColumns, Row, span, to_columns
 from .kinds import kind_of
 from .limits import HEAD_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE, check_shape

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.features import Choice
-from core.limits import HIGHEST_DEGREE
-from core.scaling import SCALINGS
+from core.common.limits import HIGHEST_DEGREE
+from core.data.features import Choice
+from core.textbook.scaling import SCALINGS
 
 from . import notation
 from .settings import Choices, Settings
@@ -35,7 +35,7 @@ def bound(choices: Choices, name: str, value: object) -> dict[str, Any]:
 def target_control(choices: Choices, target: str | None) -> None:
     st.selectbox(
         "Target: what to predict",
-        choices.source.survey.targets(choices.topic.kind),
+        choices.source.profile.targets(choices.topic.kind),
         index=None if target is None else 0,
         **bound(choices, "target", target),
     )
@@ -84,7 +84,7 @@ def show_controls(choices: Choices, settings: Settings) -> None:
 
 
 def _feature_control(choices: Choices, settings: Settings) -> None:
-    columns: list[Choice] = list(choices.source.survey.profiles)
+    columns: list[Choice] = list(choices.source.profile.columns)
     usable = [name for name in columns if choices.can_be_feature(name, settings.target)]
     key = f"features.{choices.key}"
     if choices.topic.single:

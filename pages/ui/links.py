@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from core import Engineered
-from core.features import Choice
+from core.data.features import Choice
 from datasets import CATALOGUE
 
 from . import notation, sources
@@ -46,6 +46,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "l2": float,
     "alpha": _or_auto,
     "iterations": _or_auto,
+    "threshold": float,
     "start": lambda text: tuple(map(float, text.split(","))),
 }
 

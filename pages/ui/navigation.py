@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from .allocator import share_one_heap
-from .locker import forget_downloads
+from .server.allocator import share_one_heap
+from .server.visitor_files import forget_downloads
 from .topics import TOPICS
 
 share_one_heap()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from core.practice.notation import parameter_names
+from core.teaching.practice.notation import parameter_names
 
 from .widgets import showing
 

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from core import DataError, Engineered
-from core.features import Choice
-from core.limits import HIGHEST_DEGREE
-from core.scaling import SCALINGS
+from core.common.limits import HIGHEST_DEGREE
+from core.common.wording import quote
+from core.data.features import Choice
+from core.textbook.scaling import SCALINGS
 from core.verdict import LONGEST_OFFERED_RUN
-from core.wording import quote
 
 from .sources import Source, find
 from .topics import Topic
@@ -31,6 +31,7 @@ class Settings:
     alpha: float | None = None
     iterations: int | None = None
     start: tuple[float, ...] | None = None
+    threshold: float = 0.5
 
 
 # What each plain setting may be, and what to say when it is not.
@@ -39,6 +40,7 @@ RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "scaling": (lambda s: s in SCALINGS, "There is no such scaling."),
     "l2": (lambda l2: l2 is not None and 0 <= l2 <= 1e12, "λ goes from 0, for none, to 1e12."),
     "alpha": (lambda a: a is None or 0 < a <= 1e300, "α must be above 0, or auto."),
+    "threshold": (lambda t: 0 < t < 1, "The threshold lies between 0 and 1."),
     "iterations": (
         lambda k: k is None or (1 <= k <= LONGEST_OFFERED_RUN and k % 1 == 0),
         f"Iterations must be a whole number from 1 to {LONGEST_OFFERED_RUN:,}, or auto.",
@@ -94,12 +96,12 @@ class Choices:
 
     def settings(self) -> Settings:
         """Changes that no longer fit the table, such as a renamed column, are passed over."""
-        survey, topic, dataset = self.source.survey, self.topic, self.source.dataset
+        table_profile, topic, dataset = self.source.profile, self.topic, self.source.dataset
         preset = dict(dataset.pages.get(topic.key, {})) if dataset else {}
         changes = dict(self.changes)
         target = changes.pop("target", st.session_state.get(self._shared_target))
-        if target not in survey.targets(topic.kind):
-            target = preset.get("target") or survey.target(topic.kind)
+        if target not in table_profile.targets(topic.kind):
+            target = preset.get("target") or table_profile.target(topic.kind)
         if target != preset.pop("target", target):
             preset = {name: value for name, value in preset.items() if name in RULES}
         chosen: dict[str, Any] = {"degree": topic.degree or 1} | preset | changes
@@ -107,14 +109,14 @@ class Choices:
         wanted = chosen.pop("features", None)
         features = [choice for choice in wanted or () if self.can_be_feature(choice, target)]
         if not features and wanted != ():
-            features = list(survey.features(target, topic.one_number))
+            features = list(table_profile.features(target, topic.one_number))
         settings = Settings(target, tuple(features[: 1 if topic.single else None]), **chosen)
         if settings.positive is not None and settings.positive not in self.labels(target):
             settings = replace(settings, positive=None)
         return settings if topic.degree else replace(settings, degree=1)
 
     def can_be_feature(self, choice: Choice, target: str) -> bool:
-        profiles = self.source.survey.profiles
+        profiles = self.source.profile.columns
         if not all(name != target and name in profiles for name in columns_of(choice)):
             return False
         return not self.topic.single or (
@@ -122,7 +124,7 @@ class Choices:
         )
 
     def labels(self, target: str) -> tuple[str, ...]:
-        return self.source.survey.labels(target) if self.topic.kind == "logistic" else ()
+        return self.source.profile.labels(target) if self.topic.kind == "logistic" else ()
 
     def add_feature(self, feature: Choice) -> None:
         self.change(features=tuple(dict.fromkeys([*self.settings().features, feature])))

@@ -8,12 +8,12 @@ import pyarrow as pa
 import streamlit as st
 
 import core
-from core.survey import Survey
+from core.data.profile import TableProfile
 from datasets import CATALOGUE, Dataset
 
-from .allocator import hand_back
-from .locker import forget_downloads, locker
-from .shelf import visitor_shelf
+from .cache import visitor_cache
+from .server.allocator import hand_back
+from .server.visitor_files import forget_downloads, visitor_files
 
 OWN = "own"
 
@@ -26,7 +26,7 @@ class Source:
     packed: bytes
     options: core.ReadOptions
     table: core.Table
-    survey: Survey
+    profile: TableProfile
     identity: str
     dataset: Dataset | None = None
     version: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -55,14 +55,14 @@ def bundled(key: str) -> Source:
         _pack(content),
         core.ReadOptions(),
         table,
-        Survey(table.frame),
+        TableProfile(table.frame),
         key,
         dataset,
     )
 
 
 def own() -> Source | None:
-    return locker().get("own")
+    return visitor_files().get("own")
 
 
 def adopt(
@@ -73,7 +73,7 @@ def adopt(
 ) -> bool:
     """Make this the visitor's table on every page. If it cannot be read, nothing changes."""
     options = options or core.ReadOptions()
-    visitor_shelf().clear()  # Reading needs the room.
+    visitor_cache().clear()  # Reading needs the room.
     forget_downloads()
     try:
         table = core.read_table(content, options)
@@ -85,10 +85,12 @@ def adopt(
     packed = _pack(content)
     same = replacing is not None and replacing.dataset is None
     identity = replacing.identity if replacing and same else uuid.uuid4().hex
-    locker()["own"] = Source(name, packed, options, table, Survey(table.frame), identity)
+    visitor_files()["own"] = Source(
+        name, packed, options, table, TableProfile(table.frame), identity
+    )
     hand_back()
     if not same:
-        locker().pop("earlier", None)
+        visitor_files().pop("earlier", None)
         st.session_state["chosen"] = {}
     return True
 
@@ -101,22 +103,22 @@ def set_aside_for(name: str, content: bytes) -> None:
     """Adopt a pasted or typed table, keeping the one before it within reach."""
     before = own()
     if adopt(name, content) and before:
-        locker()["earlier"] = before
+        visitor_files()["earlier"] = before
 
 
 def earlier() -> Source | None:
-    return locker().get("earlier")
+    return visitor_files().get("earlier")
 
 
 def swap_with_earlier() -> None:
-    contents = locker()
+    contents = visitor_files()
     contents["own"], contents["earlier"] = contents["earlier"], contents["own"]
     st.session_state["chosen"] = {}
 
 
 def find(identity: str) -> Source:
     """Streamlit keeps every widget's callback for good, so those hold an identity, not a table."""
-    return bundled(identity) if identity in CATALOGUE else locker()["own"]
+    return bundled(identity) if identity in CATALOGUE else visitor_files()["own"]
 
 
 def reread(identity: str, options: core.ReadOptions) -> None:

@@ -1,4 +1,4 @@
-"""The four kinds of regression, as the workbench needs to know them."""
+"""The four kinds of regression, as the regression_page needs to know them."""
 
 from dataclasses import dataclass
 

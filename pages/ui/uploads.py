@@ -7,8 +7,8 @@ from starlette.formparsers import MultiPartParser
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from core.common.wording import quote
 from core.reading import MAX_BYTES
-from core.wording import quote
 from datasets import CATALOGUE
 
 from . import sources

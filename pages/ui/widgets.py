@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import DataError
-from core.wording import number
+from core.common.wording import number
 
 PROGRESS_AFTER_SECONDS = 0.4
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from core import Problem
-from core.pictures.contours import Columns
-from core.pictures.landscape import Landscape
+from core.teaching.pictures.contours import Columns
+from core.teaching.pictures.landscape import Landscape
 
 from .base import (
     DASHED,

@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 
 from core import Model
-from core.pictures.contours import Columns
-from core.pictures.scene import Axis, Scene, padded
+from core.teaching.pictures.contours import Columns
+from core.teaching.pictures.scene import Axis, Scene, padded
 
 from .base import CLASS_COLOURS, GREY, WRONG, Spec, axis, chart, draw, layer, lines, series
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from core import Model
-from core.pictures.contours import stack
-from core.pictures.landscape import Landscape
-from core.pictures.paths import frames
-from core.wording import number
+from core.common.wording import number
+from core.teaching.pictures.contours import stack
+from core.teaching.pictures.landscape import Landscape
+from core.teaching.pictures.paths import frames
 
 from .base import DASHED, DESCENT, EXACT, Data, Spec, layer, panels, readout, where
 from .cost import contour_chart, cost_chart, path_marks

@@ -1,1 +1,1 @@
-"""What the tabs show. Each view is a function of the `Bench`."""
+"""What the tabs show. Each view is a function of the `Analysis`."""

@@ -3,11 +3,11 @@
 import streamlit as st
 
 import core
-from core.engineering import OPERATIONS
+from core.common.wording import number, quote
+from core.data.engineering import OPERATIONS
 from core.validation import compare_features
-from core.wording import number, quote
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..widgets import notice, percent, remembered
 
@@ -20,15 +20,17 @@ LABELS = {
 }
 
 
-def _recipe(bench: Bench) -> core.Engineered:
-    profiles, key = bench.source.survey.profiles, bench.choices.key
-    numbers = [n for n, p in profiles.items() if p.kind == "number" and n != bench.settings.target]
-    numbers.sort(key=lambda name: name not in bench.settings.features)
+def _recipe(analysis: Analysis) -> core.Engineered:
+    profiles, key = analysis.source.profile.columns, analysis.choices.key
+    numbers = [
+        n for n, p in profiles.items() if p.kind == "number" and n != analysis.settings.target
+    ]
+    numbers.sort(key=lambda name: name not in analysis.settings.features)
     if not numbers:
         raise core.DataError("A new feature is built from number columns, and this table has none.")
     first, second, third = st.columns(3)
     one_column = "power" if (profiles[numbers[0]].values < 0).any() else "sqrt"
-    default = "product" if len(numbers) > 1 and len(bench.scene.axes) > 1 else one_column
+    default = "product" if len(numbers) > 1 and len(analysis.scene.axes) > 1 else one_column
     operation = first.selectbox(
         "New feature",
         format_func=LABELS.__getitem__,
@@ -44,22 +46,23 @@ def _recipe(bench: Bench) -> core.Engineered:
     return core.Engineered(operation, tuple(columns))
 
 
-def build_feature(bench: Bench) -> None:
-    recipe, choices = _recipe(bench), bench.choices
-    others = tuple(feature for feature in bench.settings.features if feature != recipe)
+def build_feature(analysis: Analysis) -> None:
+    recipe, choices = _recipe(analysis), analysis.choices
+    others = tuple(feature for feature in analysis.settings.features if feature != recipe)
     if not others:
         raise core.DataError("This is the only feature. Add another to compare it with.")
-    without, with_it = bench.by_problem.get(
+    without, with_it = analysis.by_problem.get(
         "new feature",
         recipe,
-        lambda: compare_features(bench.study, bench.source.table.frame, others, recipe),
+        lambda: compare_features(analysis.study, analysis.source.table.frame, others, recipe),
     )
     name = quote(recipe)
     change = abs(with_it / without - 1) if without else 0.0
     story = (
-        f"{name} hardly changes the {bench.error_name} on unseen rows, so it adds nothing new."
+        f"{name} hardly changes the {analysis.error_name} on unseen rows, so it adds nothing new."
         if change < 0.01
-        else f"{name} {'cuts' if with_it < without else 'raises'} the {bench.error_name} on unseen "
+        else f"{name} {'cuts' if with_it < without else 'raises'} the "
+        f"{analysis.error_name} on unseen "
         f"rows by {percent(change)}, from {number(without)} to {number(with_it)}."
     )
     bars = {
@@ -71,20 +74,21 @@ def build_feature(bench: Bench) -> None:
         base.layer("bars", "bar", color=base.EXACT, height=26),
         base.labels("bars", color=base.GREY, align="left", dx=5),
     ]
-    x_axis = base.axis(bench.error_title + " on unseen rows", zero=True)
+    x_axis = base.axis(analysis.error_title + " on unseen rows", zero=True)
     base.draw(
         base.chart(layers, x_axis, base.category_axis(), 150),
         {"bars": bars},
         "The error without and with the new feature.",
     )
     notice(story)
-    if recipe in bench.settings.features:
+    if recipe in analysis.settings.features:
         st.button("Remove it from the model", on_click=choices.drop_features, args=(str(recipe),))
     else:
         st.button(
             "Add it to the model", type="primary", on_click=choices.add_feature, args=(recipe,)
         )
     st.caption(
-        f"Measured by 5-fold cross-validation of the exact fit.{bench.study_note}"
-        + " Powers may already do its job, so try it at degree 1 too." * (bench.settings.degree > 1)
+        f"Measured by 5-fold cross-validation of the exact fit.{analysis.study_note}"
+        + " Powers may already do its job, so try it at degree 1 too."
+        * (analysis.settings.degree > 1)
     )

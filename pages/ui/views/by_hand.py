@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.pictures.paths import frames
-from core.pictures.worked import hand_fit
-from core.wording import count, number
+from core.common.wording import count, number
+from core.teaching.pictures.paths import frames
+from core.teaching.pictures.worked import hand_fit
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..charts.cost import contour_chart, path_marks
 from ..charts.fit import Picture
@@ -30,16 +30,16 @@ def _computed(spec: base.Spec, **formulas: str) -> base.Spec:
     return spec | {"transform": [{"calculate": f, "as": name} for name, f in formulas.items()]}
 
 
-def fit_by_hand(bench: Bench) -> None:
-    picture, landscape = Picture.of(bench.scene), bench.landscape()
+def fit_by_hand(analysis: Analysis) -> None:
+    picture, landscape = Picture.of(analysis.scene), analysis.landscape()
     if picture.across is None:
         raise DataError("Fitting by hand needs one number as the feature. Choose one.")
-    b, w = bench.parameters
+    b, w = analysis.parameters
     st.markdown(
         f"Move **{w}** and **{b}** to make the thin lines, your misses, as short as you can. "
         "Or click the contours to start descent from there."
     )
-    points, ends, bowl = hand_fit(bench.problem, bench.scene, picture.across)
+    points, ends, bowl = hand_fit(analysis.problem, analysis.scene, picture.across)
     guess = "b + w * datum.u"
     misses = base.layer("points", "rule", {"y2": {"field": "guess"}}, color=HAND, opacity=0.5)
     line = base.layer("ends", "line", color=HAND, strokeWidth=2.5)
@@ -77,12 +77,12 @@ def fit_by_hand(bench: Bench) -> None:
         }
     ]
     contours, data = contour_chart(
-        landscape, bench.parameters, [*path_marks(), _computed(yours, x="w", y="b"), grid]
+        landscape, analysis.parameters, [*path_marks(), _computed(yours, x="w", y="b"), grid]
     )
     data |= {"points": points, "ends": ends, "bowl": bowl, "cells": landscape.cells()}
-    data["path"] = landscape.project(frames(bench.descent)[1])
+    data["path"] = landscape.project(frames(analysis.descent)[1])
 
-    choices, key = bench.choices, f"contours.{bench.choices.key}"
+    choices, key = analysis.choices, f"contours.{analysis.choices.key}"
 
     def start_there() -> None:
         for cell in st.session_state[key].selection["start"][:1]:
@@ -92,19 +92,21 @@ def fit_by_hand(bench: Bench) -> None:
     spec = base.panels([fit, contours], width=285, params=sliders)
     alt = "Your line with its misses, and its place on the contours of the cost."
     base.draw(spec, data, alt, key=key, on_select=start_there)
-    notice(_story(bench))
-    st.caption(f"Your line is the green diamond. {map_note(bench, landscape)}{bench.plot_note}")
+    notice(_story(analysis))
+    st.caption(
+        f"Your line is the green diamond. {map_note(analysis, landscape)}{analysis.plot_note}"
+    )
     with st.expander("Type a starting point"):
-        _start_boxes(choices, bench.parameters, [float(v) for v in bench.run.thetas[0]])
+        _start_boxes(choices, analysis.parameters, [float(v) for v in analysis.run.thetas[0]])
 
 
-def _story(bench: Bench) -> str:
-    (b, w), start = bench.parameters, bench.run.thetas[0]
-    ending = "gets there" if bench.descent.status == "converged" else "does not get there"
+def _story(analysis: Analysis) -> str:
+    (b, w), start = analysis.parameters, analysis.run.thetas[0]
+    ending = "gets there" if analysis.descent.status == "converged" else "does not get there"
     return (
-        f"The score to match is J = {number(bench.exact.cost, 5)}; no line costs less. "
+        f"The score to match is J = {number(analysis.exact.cost, 5)}; no line costs less. "
         f"From {w} = {number(start[1])} and {b} = {number(start[0])}, descent {ending} within "
-        f"{count(bench.run.steps, 'step')}."
+        f"{count(analysis.run.steps, 'step')}."
     )
 
 

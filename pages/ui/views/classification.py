@@ -4,33 +4,33 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.metrics import Confusion, roc_curve
-from core.pictures.scene import Axis
-from core.wording import count, number, quote
+from core.common.wording import count, number, quote
+from core.solving.metrics import Confusion, roc_curve
+from core.teaching.pictures.scene import Axis
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..charts.fit import Picture
 from ..widgets import facts_html, notice, percent, remembered, table_html
 
 
-def pick_axis(bench: Bench, label: str, besides: Axis | None = None) -> Axis:
-    axes = {axis.name: axis for axis in bench.scene.axes if axis is not besides}
+def pick_axis(analysis: Analysis, label: str, besides: Axis | None = None) -> Axis:
+    axes = {axis.name: axis for axis in analysis.scene.axes if axis is not besides}
     if not axes:
         raise DataError("This picture needs a number or a date among the features. Add one.")
     if len(axes) == 1:
         return next(iter(axes.values()))
     return axes[
-        st.selectbox(label, width=320, **remembered(f"{label}.{bench.choices.key}", list(axes)))
+        st.selectbox(label, width=320, **remembered(f"{label}.{analysis.choices.key}", list(axes)))
     ]
 
 
-def probabilities(bench: Bench) -> None:
-    scene, model, target = bench.scene, bench.exact, bench.examples.target
+def probabilities(analysis: Analysis) -> None:
+    scene, model, target = analysis.scene, analysis.exact, analysis.examples.target
     stage, controls = st.container(), st.container(horizontal=True)
     with controls:
-        across = pick_axis(bench, "Across")
-        up = pick_axis(bench, "Up", across) if len(scene.axes) > 1 else None
+        across = pick_axis(analysis, "Across")
+        up = pick_axis(analysis, "Up", across) if len(scene.axes) > 1 else None
     pictures = [Picture(scene, across), *([Picture(scene, across, up)] if up else [])]
     for column, picture in zip(stage.columns(len(pictures)), pictures, strict=True):
         rings, mistakes = picture.mistakes(model)
@@ -61,19 +61,19 @@ def probabilities(bench: Bench) -> None:
     shading = " The stronger the shade, the surer the model is of that colour's class." * bool(up)
     st.caption(
         "The dashed line is the exact"
-        f" fit.{shading}{sliced * pictures[0].is_slice}{bench.plot_note}"
+        f" fit.{shading}{sliced * pictures[0].is_slice}{analysis.plot_note}"
     )
 
 
-def threshold(bench: Bench) -> None:
-    target, y = bench.examples.target, bench.examples.y
+def threshold(analysis: Analysis) -> None:
+    target, y = analysis.examples.target, analysis.examples.y
 
     def score() -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        z = bench.problem.scores(bench.exact)
+        z = analysis.problem.scores(analysis.exact)
         x, recall = roc_curve(z, y)
-        return bench.exact.output(z), {"x": x, "y": recall, "order": np.arange(len(x))}
+        return analysis.exact.output(z), {"x": x, "y": recall, "order": np.arange(len(x))}
 
-    probability, roc = bench.by_problem.keep("roc", score)
+    probability, roc = analysis.by_problem.keep("roc", score)
     cut = st.slider(
         f"Predict {quote(target.positive)} when its probability is at least",
         0.0,
@@ -131,5 +131,6 @@ def threshold(bench: Bench) -> None:
     notice(story)
     st.caption(
         "The ROC curve traces every threshold, and the dot is yours. The diagonal is guessing, and "
-        f"the area under the curve, the AUC, is {number(bench.metrics(bench.exact)['AUC'], 3)}."
+        f"the area under the curve, the AUC, is "
+        f"{number(analysis.metrics(analysis.exact)['AUC'], 3)}."
     )

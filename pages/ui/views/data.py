@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.wording import count, quote
+from core.common.wording import count, quote
 from datasets import CATALOGUE
 
 from ..settings import Choices
@@ -63,8 +63,8 @@ def _overview(source: Source) -> None:
     preview = frame.head(min(PREVIEW_ROWS, PREVIEW_CELLS // frame.shape[1]))
     days = {
         name: st.column_config.DateColumn(format="YYYY-MM-DD")
-        for name, profile in source.survey.profiles.items()
-        if profile.kind == "date" and not source.survey.has_times(name)
+        for name, profile in source.profile.columns.items()
+        if profile.kind == "date" and not source.profile.has_times(name)
     }
     st.dataframe(
         preview.set_axis(range(1, len(preview) + 1)),

@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.columns import Profile, gives_away, strength
-from core.features import Date, feature_for
-from core.pictures.distributions import histogram
-from core.pictures.scene import MOST_POINTS
-from core.survey import SAMPLE
-from core.wording import quote
+from core.common.wording import quote
+from core.data.columns import ColumnProfile, gives_away, strength
+from core.data.features import Date, feature_for
+from core.data.profile import SAMPLE
+from core.teaching.pictures.distributions import histogram
+from core.teaching.pictures.scene import MOST_POINTS
 
 from ..charts import base
 from ..settings import Choices
@@ -21,21 +21,23 @@ MOST_LABELS = 12
 
 
 def _title(source: Source, name: str) -> str:
-    feature = feature_for(name, source.survey.sample)
+    feature = feature_for(name, source.profile.sample)
     return feature.title if isinstance(feature, Date) else name
 
 
-def _shown(source: Source, profile: Profile, rows: np.ndarray) -> tuple[np.ndarray, base.Spec]:
+def _shown(
+    source: Source, profile: ColumnProfile, rows: np.ndarray
+) -> tuple[np.ndarray, base.Spec]:
     """A column's cells in some rows of the sample, with an axis for them."""
     if profile.kind != "label":
         return profile.values[rows], base.axis(_title(source, profile.name), padding=8)
-    cells = source.survey.sample[profile.name].iloc[rows].astype(str)
+    cells = source.profile.sample[profile.name].iloc[rows].astype(str)
     common = cells.value_counts().index[:MOST_LABELS]
     cells = cells.where(cells.isin(common), "(others)")
     return cells.to_numpy(str), base.category_axis() | {"title": profile.name, "sort": "ascending"}
 
 
-def _distribution(source: Source, profile: Profile, height: int) -> None:
+def _distribution(source: Source, profile: ColumnProfile, height: int) -> None:
     known = np.flatnonzero(np.isfinite(profile.values))
     if not len(known):
         st.caption(f"{quote(profile.name)} has no values to draw.")
@@ -52,7 +54,7 @@ def _distribution(source: Source, profile: Profile, height: int) -> None:
 
 def gallery(source: Source) -> None:
     """The spread of the last few sensible columns."""
-    profiles = [p for p in source.survey.profiles.values() if not p.objection][-4:]
+    profiles = [p for p in source.profile.columns.values() if not p.objection][-4:]
     for column, profile in zip(st.columns(4), profiles, strict=False):
         with column:
             _distribution(source, profile, 160)
@@ -68,7 +70,7 @@ def _usual_target(source: Source) -> str | None:
 
 
 def columns(source: Source) -> None:
-    profiles, key = source.survey.profiles, source.identity
+    profiles, key = source.profile.columns, source.identity
     left, right = st.columns(2)
     with right:
         selector = remembered(f"target.data.{key}", list(profiles), _usual_target(source))
@@ -89,7 +91,7 @@ def columns(source: Source) -> None:
             f" {percent(shares[best])} of the variation is shared."
         )
 
-    def remark(profile: Profile) -> str:
+    def remark(profile: ColumnProfile) -> str:
         if profile is target:
             return "the target"
         if gives_away(profile, target):
@@ -116,7 +118,7 @@ def columns(source: Source) -> None:
     )
 
 
-def _relation(source: Source, column: Profile, target: Profile) -> None:
+def _relation(source: Source, column: ColumnProfile, target: ColumnProfile) -> None:
     both = np.flatnonzero(np.isfinite(column.values) & np.isfinite(target.values))
     if not len(both):
         st.caption("No row has both of these.")

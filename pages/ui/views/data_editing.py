@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core import ReadOptions
-from core.wording import quote
+from core.common.wording import quote
 
 from .. import sources
 from ..sources import Source
@@ -48,7 +48,7 @@ def _editor(source: Source) -> None:
     opened = state.get("editor")
     if not opened or opened["shows"] != source.version or opened["key"] not in state:
         frame = source.table.frame
-        labels = [name for name, p in source.survey.profiles.items() if p.kind == "label"]
+        labels = [name for name, p in source.profile.columns.items() if p.kind == "label"]
         frame = frame.astype(dict.fromkeys(labels, "str"))
         key = f"editor.{source.version}"
         opened = state["editor"] = {
@@ -75,7 +75,7 @@ def _editor(source: Source) -> None:
 
 
 def _adopt_edit(source: Source, edited: pd.DataFrame) -> bool:
-    types = tuple((name, profile.kind) for name, profile in source.survey.profiles.items())
+    types = tuple((name, profile.kind) for name, profile in source.profile.columns.items())
     options = ReadOptions(
         encoding="utf-8", separator=",", header_row=1, decimal=".", column_types=types
     )

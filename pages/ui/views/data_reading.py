@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core import DataError, ReadOptions
-from core.wording import quote
+from core.common.wording import quote
 
 from .. import sources
 from ..sources import Source
@@ -77,7 +77,7 @@ def _override(source: Source, option: str, label: str, titles: dict[Any, str]) -
 
 
 def _column_type(source: Source) -> None:
-    profiles, (left, middle, _) = source.survey.profiles, st.columns(3)
+    profiles, (left, middle, _) = source.profile.columns, st.columns(3)
     name = left.selectbox("Change the type of", **remembered("retype", list(profiles)))
 
     middle.selectbox(

@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.inputs import later_reading, needed_columns
-from core.pictures.worked import follow_row, shifts
-from core.scaling import SCALINGS
-from core.wording import names
+from core.common.wording import names
+from core.data.inputs import later_reading, needed_columns
+from core.teaching.pictures.worked import follow_row, shifts
+from core.textbook.scaling import SCALINGS
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
@@ -26,8 +26,8 @@ def follow(source: Source) -> None:
         "With the settings of", format_func=lambda key: TOPICS[key].title, **selector
     )
     choices = Choices(TOPICS[page], source.identity)
-    bench = Bench(choices, choices.settings())
-    encoder, basis, raw = bench.examples.encoder, bench.problem.basis, frame.iloc[[row - 1]]
+    analysis = Analysis(choices, choices.settings())
+    encoder, basis, raw = analysis.examples.encoder, analysis.problem.basis, frame.iloc[[row - 1]]
 
     st.markdown("**1. The cells**, as they were read.")
     columns = needed_columns(encoder.features)
@@ -56,14 +56,14 @@ def follow(source: Source) -> None:
         if basis.terms.products
         else "With "
     )
-    st.markdown(f"**3. Its row of X.** {powers}{SCALINGS[bench.settings.scaling]}.")
-    journey = follow_row(bench.problem, values)
+    st.markdown(f"**3. Its row of X.** {powers}{SCALINGS[analysis.settings.scaling]}.")
+    journey = follow_row(analysis.problem, values)
     rows = zip(
         journey.names, journey.terms, shifts(basis), basis.scale, journey.scaled, strict=True
     )
     table(
         ["Term", "Value", "minus", "divided by", "In X"], [["intercept", 1.0, "", "", 1.0], *rows]
     )
-    kept = bench.examples.kept
+    kept = analysis.examples.kept
     if kept is not None and row - 1 not in kept:
         st.caption("This row is not in the fit: its target is blank, or it is held out.")

@@ -3,22 +3,24 @@
 import numpy as np
 import streamlit as st
 
+from core.common.wording import names, number, quote
 from core.inference import Uncertainty
-from core.pictures.distributions import histogram, residual_patterns
-from core.wording import names, number, quote
+from core.teaching.pictures.distributions import histogram, residual_patterns
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..widgets import notice, remembered, table
 
 MOST_DRAWN = 25
 
 
-def intervals(bench: Bench) -> None:
-    if bench.settings.l2:
-        st.button("Set λ to 0", on_click=bench.choices.change, kwargs={"l2": 0.0})
-    found = bench.by_problem.keep("intervals", lambda: Uncertainty.of(bench.problem).coefficients())
-    weights, spread = found.iloc[1:], bench.problem.design.standard.scale
+def intervals(analysis: Analysis) -> None:
+    if analysis.settings.l2:
+        st.button("Set λ to 0", on_click=analysis.choices.change, kwargs={"l2": 0.0})
+    found = analysis.by_problem.keep(
+        "intervals", lambda: Uncertainty.of(analysis.problem).coefficients()
+    )
+    weights, spread = found.iloc[1:], analysis.problem.design.standard.scale
     unsure = weights.index[(weights["low"] <= 0) & (weights["high"] >= 0)]
     story = (
         f"Zero lies inside the interval for {names(unsure)}: given the other features, these rows "
@@ -40,7 +42,7 @@ def intervals(bench: Bench) -> None:
         ),
         base.layer("effects", "circle", color=base.EXACT, size=80, opacity=1),
     ]
-    x_axis = base.axis(f"change in {bench.examples.target.name} per σ of the term", padding=12)
+    x_axis = base.axis(f"change in {analysis.examples.target.name} per σ of the term", padding=12)
     spec = base.chart(layers, x_axis, base.category_axis(), 80 + 30 * len(data["y"]))
     base.draw(
         spec, {"effects": data, "zero": {"x": 0.0}}, "Each term's effect, with its 95% interval."
@@ -54,9 +56,9 @@ def intervals(bench: Bench) -> None:
     )
 
 
-def residuals(bench: Bench) -> None:
-    scene, target = bench.scene, bench.examples.target.name
-    predicted = bench.exact.scores(scene.values)
+def residuals(analysis: Analysis) -> None:
+    scene, target = analysis.scene, analysis.examples.target.name
+    predicted = analysis.exact.scores(scene.values)
     misses = scene.y - predicted
     against = {f"predicted {target}": predicted} | {axis.title: axis.values for axis in scene.axes}
     stage = st.container()
@@ -84,4 +86,4 @@ def residuals(bench: Bench) -> None:
         base.draw_histogram(*histogram(misses), miss_title, base.EXACT, 320)
     with stage:
         notice(story)
-    st.caption(f"A residual is what the exact fit missed on one row.{bench.plot_note}")
+    st.caption(f"A residual is what the exact fit missed on one row.{analysis.plot_note}")

@@ -4,14 +4,16 @@ import streamlit as st
 
 from core.export import Export, coefficients_table, cost_history, safe_csv
 
-from ..bench import Bench
-from ..locker import deferred
+from ..analysis import Analysis
+from ..server.visitor_files import deferred
 from .predict import current_case
 
 
-def downloads(bench: Bench) -> None:
-    descent, exact, source = bench.descent, bench.exact, bench.source
-    export = Export(bench.problem, descent, source.table.frame, source.name, current_case(bench))
+def downloads(analysis: Analysis) -> None:
+    descent, exact, source = analysis.descent, analysis.exact, analysis.source
+    export = Export(
+        analysis.problem, descent, source.table.frame, source.name, current_case(analysis)
+    )
     files = {
         "Script, notebook and data": ("regression.zip", "application/zip", export.archive),
         "Coefficients": (

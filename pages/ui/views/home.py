@@ -3,9 +3,9 @@
 import streamlit as st
 
 import core
-from core.pictures.scene import Scene
-from core.practice import TITLES
-from core.wording import count, quote
+from core.common.wording import count, quote
+from core.teaching.pictures.scene import Scene
+from core.teaching.practice import TITLES
 
 from .. import notation, sources
 from ..charts.base import DASHED, EXACT

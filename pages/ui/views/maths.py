@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core.cost import Cost
-from core.descent import gradient_descent
-from core.newton import newton
-from core.normal_equation import normal_equation, solve_for_penalties
-from core.pictures import worked
-from core.wording import count, number, quote, x_symbols
+from core.common.wording import count, number, quote, x_symbols
+from core.solving.cost import Cost
+from core.solving.newton import newton
+from core.solving.normal_equation import normal_equation, solve_for_penalties
+from core.teaching.pictures import worked
+from core.textbook.descent import gradient_descent
 
 from .. import notation
-from ..bench import Bench, View
+from ..analysis import Analysis, View
 from ..lessons import lesson
 from ..widgets import notice, showing, table
 
@@ -43,16 +43,16 @@ def _aligned(lines: list[str]) -> None:
     st.latex(r"\begin{aligned}" + r" \\[4pt] ".join(lines) + r"\end{aligned}")
 
 
-def _columns(bench: Bench) -> list[str]:
+def _columns(analysis: Analysis) -> list[str]:
     """The design matrix's columns, as many as are shown, after the column of ones."""
-    return x_symbols(bench.problem.basis.size - 1)[: MOST_SHOWN - 1]
+    return x_symbols(analysis.problem.basis.size - 1)[: MOST_SHOWN - 1]
 
 
-def _legend(bench: Bench) -> None:
-    basis, scaled = bench.problem.basis, bench.settings.scaling != "none"
+def _legend(analysis: Analysis) -> None:
+    basis, scaled = analysis.problem.basis, analysis.settings.scaling != "none"
     rows = zip(
-        _columns(bench),
-        worked.term_names(bench.problem),
+        _columns(analysis),
+        worked.term_names(analysis.problem),
         worked.shifts(basis),
         basis.scale,
         strict=False,
@@ -66,22 +66,22 @@ def _legend(bench: Bench) -> None:
     st.caption(" ".join(notes))
 
 
-def show_lesson(bench: Bench) -> None:
+def show_lesson(analysis: Analysis) -> None:
     notation.switch()
-    st.markdown(lesson(bench.topic.key, bench.notation.key))
+    st.markdown(lesson(analysis.topic.key, analysis.notation.key))
 
 
-def descent_step(bench: Bench) -> None:
-    problem, run, f = bench.problem, bench.run, bench.notation.model
+def descent_step(analysis: Analysis) -> None:
+    problem, run, f = analysis.problem, analysis.run, analysis.notation.model
     state, last = st.session_state, max(run.steps, 1)
     selector = showing(
         f"step.{last}", min(state.get("step", 1), last), lambda k: state.update(step=k)
     )
     step = st.number_input(f"Step to work through (1 to {last:,})", 1, last, width=260, **selector)
     w = worked.work_descent_step(problem, problem.theta_at(run, step - 1), run.alpha)
-    size, m = len(w.theta), bench.examples.m
+    size, m = len(w.theta), analysis.examples.m
     shown = range(min(size, MOST_SHOWN))
-    symbols = [bench.notation.latex(j, size) for j in shown]
+    symbols = [analysis.notation.latex(j, size) for j in shown]
     xs = ["", *(["x"] if size == 2 else [f"x_{{{j}}}" for j in shown[1:]])]
 
     st.markdown("**1. Predict each row** with the current parameters, and take the errors.")
@@ -89,9 +89,9 @@ def descent_step(bench: Bench) -> None:
     terms += r" + \cdots" * (size > MOST_SHOWN)
     st.latex(f"{f} = {terms}" if problem.is_linear else f"{f} = g({terms})")
     cells = np.column_stack([w.rows[:, 1:MOST_SHOWN], w.predictions, w.y, w.errors])
-    numbers = bench.examples.table_rows(np.arange(len(cells))) + 1
+    numbers = analysis.examples.table_rows(np.arange(len(cells))) + 1
     table(
-        ["Row", *_columns(bench), f, "y", f"{f} − y"],
+        ["Row", *_columns(analysis), f, "y", f"{f} − y"],
         ([i, *row] for i, row in zip(numbers, cells, strict=True)),
     )
 
@@ -120,21 +120,22 @@ def descent_step(bench: Bench) -> None:
         ]
     )
     notice(f"This step takes the cost from {number(w.cost, 7)} to {number(w.next_cost, 7)}.")
-    _legend(bench)
+    _legend(analysis)
 
 
-def exact_step(bench: Bench) -> None:
-    problem = bench.problem
+def exact_step(analysis: Analysis) -> None:
+    problem = analysis.problem
     rows, y = worked.first_rows(problem)
     zeros = np.zeros(problem.basis.size)
-    square, right, change = bench.by_problem.keep(
+    square, right, change = analysis.by_problem.keep(
         "exact step", lambda: worked.work_exact_step(problem, zeros)
     )
-    order = ", ".join(bench.parameters[:4]) + " and so on" * (len(zeros) > 4)
+    order = ", ".join(analysis.parameters[:4]) + " and so on" * (len(zeros) > 4)
     penalty = r" + \lambda D" * (problem.l2 > 0)
 
     st.markdown(
-        f"**1. Stack the {count(bench.examples.m, 'row')}** into the design matrix X, with a first "
+        f"**1. Stack the {count(analysis.examples.m, 'row')}** into the design matrix X, "
+        f"with a first "
         f"column of ones for the intercept. Here are its first {len(y)}."
     )
     st.latex(rf"X = {_matrix(rows)} \qquad y = {_matrix(y)}")
@@ -147,7 +148,7 @@ def exact_step(bench: Bench) -> None:
             "probability is ½, so each row's weight in W is ½ × ½."
         )
         left_side, unknown = rf"X^\top W X{penalty}", r"\Delta\theta"
-        right_side = rf"X^\top (y - {bench.notation.model})"
+        right_side = rf"X^\top (y - {analysis.notation.model})"
     st.latex(f"{left_side} = {_matrix(square)}")
     st.latex(f"{right_side} = {_matrix(right)}")
     st.markdown(f"**3. Solve** for the parameters, in the order {order}.")
@@ -157,23 +158,25 @@ def exact_step(bench: Bench) -> None:
     if problem.many_solutions:
         notice("This matrix has no inverse, because some columns are redundant. Many θ solve it.")
     elif problem.is_linear:
-        notice(f"One solve gives the lowest cost, {number(bench.exact.cost, 6)}, with no α at all.")
+        notice(
+            f"One solve gives the lowest cost, {number(analysis.exact.cost, 6)}, with no α at all."
+        )
     else:
         notice(
             "This one step takes the cost from 0.6931 to"
             f" {number(problem.cost.evaluate(change)[0])}. Newton's method repeats it with fresh"
-            f" weights, and ends at {number(bench.exact.cost)}."
+            f" weights, and ends at {number(analysis.exact.cost)}."
         )
-    _legend(bench)
+    _legend(analysis)
 
 
-def code(bench: Bench) -> None:
+def code(analysis: Analysis) -> None:
     st.markdown("These are the functions that made the numbers on this page, from their source.")
-    exact = (normal_equation, solve_for_penalties) if bench.problem.is_linear else (newton,)
+    exact = (normal_equation, solve_for_penalties) if analysis.problem.is_linear else (newton,)
     parts: dict[str, tuple[Any, ...]] = {
         "Gradient descent": (gradient_descent,),
         "The cost and its gradient": (Cost.evaluate, Cost._sums),
-        "The loss of one row": (type(bench.problem.cost.loss),),
+        "The loss of one row": (type(analysis.problem.cost.loss),),
         "The exact side": exact,
     }
     for i, (title, objects) in enumerate(parts.items()):

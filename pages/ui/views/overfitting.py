@@ -8,12 +8,12 @@ import numpy as np
 import streamlit as st
 
 import core
-from core.limits import HIGHEST_DEGREE
-from core.pictures.contours import stack
+from core.common.limits import HIGHEST_DEGREE
+from core.common.wording import number, quote
+from core.teaching.pictures.contours import stack
 from core.validation import Errors, affordable_degrees, learning_curve, refits, sweep
-from core.wording import number, quote
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..charts.fit import Picture
 from ..controls import L2S
@@ -24,27 +24,35 @@ PENALTIES = L2S[1:]
 MOST_WEIGHTS = 12
 
 
-def _swept(bench: Bench, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
+def _swept(analysis: Analysis, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
     with progress("Cross-validating") as report:
-        errors = sweep(bench.study, degrees, l2s, report=report)
+        errors = sweep(analysis.study, degrees, l2s, report=report)
     return Errors(errors.training.ravel(), errors.validation.ravel())
 
 
-def _by_degree(bench: Bench) -> tuple[list[int], Errors]:
-    s, degrees = bench.settings, affordable_degrees(bench.study, HIGHEST_DEGREE)
+def _by_degree(analysis: Analysis) -> tuple[list[int], Errors]:
+    s, degrees = analysis.settings, affordable_degrees(analysis.study, HIGHEST_DEGREE)
     key = s.scaling, s.centre, s.l2
-    return degrees, bench.by_data.get("by degree", key, lambda: _swept(bench, degrees, [s.l2]))
+    return degrees, analysis.by_data.get(
+        "by degree", key, lambda: _swept(analysis, degrees, [s.l2])
+    )
 
 
-def _by_penalty(bench: Bench) -> tuple[list[float], Errors]:
-    s = bench.settings
-    affordable_degrees(bench.study, s.degree, needed=s.degree)
+def _by_penalty(analysis: Analysis) -> tuple[list[float], Errors]:
+    s = analysis.settings
+    affordable_degrees(analysis.study, s.degree, needed=s.degree)
     key = s.scaling, s.centre
-    return PENALTIES, bench.by_design.get("by λ", key, lambda: _swept(bench, [s.degree], PENALTIES))
+    return PENALTIES, analysis.by_design.get(
+        "by λ", key, lambda: _swept(analysis, [s.degree], PENALTIES)
+    )
 
 
 def _error_chart(
-    bench: Bench, x: Sequence[float], errors: Errors, x_axis: base.Spec, best: int | None = None
+    analysis: Analysis,
+    x: Sequence[float],
+    errors: Errors,
+    x_axis: base.Spec,
+    best: int | None = None,
 ) -> None:
     both = np.array([errors.training, errors.validation])
     # A wild overfit would flatten everything else, so it runs off the top.
@@ -78,31 +86,33 @@ def _error_chart(
         ),
         base.labels("best", color=base.PURPLE, dy=-16, fontWeight=600),
     ]
-    spec = base.chart(layers, x_axis, base.axis(bench.error_title, (0, 1.08 * top)), 340)
+    spec = base.chart(layers, x_axis, base.axis(analysis.error_title, (0, 1.08 * top)), 340)
     base.draw(spec, data, f"The error on training rows and on unseen rows, by {x_axis['title']}.")
 
 
-def _caption(bench: Bench, held: str) -> None:
-    st.caption(f"Exact fits {held}. Unseen rows means 5-fold cross-validation.{bench.study_note}")
+def _caption(analysis: Analysis, held: str) -> None:
+    st.caption(
+        f"Exact fits {held}. Unseen rows means 5-fold cross-validation.{analysis.study_note}"
+    )
 
 
 def _refit(problem: core.Problem, degree: float, l2: float) -> core.Model:
     return replace(problem, design=core.Design(problem.examples, int(degree)), l2=l2).exact
 
 
-def three_fits(bench: Bench) -> None:
-    s = bench.settings
+def three_fits(analysis: Analysis) -> None:
+    s = analysis.settings
     by = st.radio("Vary", horizontal=True, **remembered("vary", ["the degree", "the penalty λ"]))
     if by == "the degree":
-        stops, errors = _by_degree(bench)
+        stops, errors = _by_degree(analysis)
         name, option, held = "degree", "degree", f"with λ = {number(s.l2)}"
         order = [0, errors.best, len(stops) - 1]
     else:
-        stops, errors = _by_penalty(bench)  # type: ignore[assignment]
+        stops, errors = _by_penalty(analysis)  # type: ignore[assignment]
         name, option, held = "λ =", "l2", f"of degree {s.degree}"
         order = [len(stops) - 1, errors.best, 0]
 
-    picture, unseen = Picture.of(bench.scene), errors.validation
+    picture, unseen = Picture.of(analysis.scene), errors.validation
     # Where an extreme is itself the best, it is shown once.
     roles = {order[0]: "Underfit", order[2]: "Overfit", errors.best: "Good fit"}
     shown = list(dict.fromkeys(order))
@@ -114,10 +124,10 @@ def three_fits(bench: Bench) -> None:
         with column:
             st.markdown(f"**{role}:** {name} {number(stops[i])}")
             varied = {"degree": s.degree, "l2": s.l2} | {option: stops[i]}
-            model = bench.by_problem.keep(f"{varied}", partial(_refit, bench.study, **varied))
+            model = analysis.by_problem.keep(f"{varied}", partial(_refit, analysis.study, **varied))
             picture.draw(model, base.EXACT, 270, strokeDash=base.DASHED)
             st.caption(
-                f"{bench.error_name}: {number(errors.training[i], 3)} on training rows, "
+                f"{analysis.error_name}: {number(errors.training[i], 3)} on training rows, "
                 f"**{number(unseen[i], 3)}** on unseen rows"
             )
     last = order[2]
@@ -133,43 +143,44 @@ def three_fits(bench: Bench) -> None:
     )
     if order[0] == errors.best:
         st.caption("The simplest fit is already the best here, so none of them underfits.")
-    _caption(bench, held)
+    _caption(analysis, held)
 
 
-def best_degree(bench: Bench) -> None:
-    degrees, errors = _by_degree(bench)
+def best_degree(analysis: Analysis) -> None:
+    degrees, errors = _by_degree(analysis)
     best = degrees[errors.best]
     story = (
         f"Of degrees 1 to {degrees[-1]}, degree {best} does best on unseen rows, with "
-        f"{bench.error_name} {number(errors.validation[errors.best])}. Training error alone would "
+        f"{analysis.error_name} {number(errors.validation[errors.best])}. Training error "
+        f"alone would "
         f"pick degree {degrees[int(errors.training.argmin())]}."
     )
     x_axis = base.with_ticks(
         base.axis("degree", nice=False, padding=10), values=degrees, tickCount=12
     )
-    _error_chart(bench, degrees, errors, x_axis, errors.best)
+    _error_chart(analysis, degrees, errors, x_axis, errors.best)
     notice(story)
     st.button(
         f"Use degree {best}",
         type="primary",
-        disabled=best == bench.settings.degree,
-        on_click=bench.choices.change,
+        disabled=best == analysis.settings.degree,
+        on_click=analysis.choices.change,
         kwargs={"degree": best},
     )
-    _caption(bench, f"with λ = {number(bench.settings.l2)}")
+    _caption(analysis, f"with λ = {number(analysis.settings.l2)}")
 
 
-def best_penalty(bench: Bench) -> None:
-    l2s, errors = _by_penalty(bench)
-    best, s = l2s[errors.best], bench.settings
-    weights = bench.by_design.get(
+def best_penalty(analysis: Analysis) -> None:
+    l2s, errors = _by_penalty(analysis)
+    best, s = l2s[errors.best], analysis.settings
+    weights = analysis.by_design.get(
         "weights",
         (s.scaling, s.centre),
-        lambda: np.array([replace(bench.study, l2=l2).optimum[1:] for l2 in l2s]),
+        lambda: np.array([replace(analysis.study, l2=l2).optimum[1:] for l2 in l2s]),
     )
     largest = np.abs(weights).max(axis=1, initial=0)
     story = (
-        f"λ = {number(best)} does best on unseen rows, with {bench.error_name}"
+        f"λ = {number(best)} does best on unseen rows, with {analysis.error_name}"
         f" {number(errors.validation[errors.best])}. As λ grows, the largest weight shrinks from"
         f" {number(largest[0], 3)} to {number(largest[-1], 3)}, until little but the intercept is"
         " left."
@@ -177,7 +188,7 @@ def best_penalty(bench: Bench) -> None:
     x_axis = base.log_axis("λ")
     left, right = st.columns(2)
     with left:
-        _error_chart(bench, l2s, errors, x_axis, errors.best)
+        _error_chart(analysis, l2s, errors, x_axis, errors.best)
     with right:
         shown = np.argsort(-np.abs(weights[0]))[:MOST_WEIGHTS]
         curves = stack(
@@ -197,27 +208,29 @@ def best_penalty(bench: Bench) -> None:
         f"Use λ = {number(best)}",
         type="primary",
         disabled=best == s.l2,
-        on_click=bench.choices.change,
+        on_click=analysis.choices.change,
         kwargs={"l2": best},
     )
-    _caption(bench, f"of degree {s.degree}")
+    _caption(analysis, f"of degree {s.degree}")
 
 
-def more_rows(bench: Bench) -> None:
+def more_rows(analysis: Analysis) -> None:
     def measure() -> tuple[np.ndarray, Errors]:
-        affordable_degrees(bench.study, bench.settings.degree, needed=bench.settings.degree)
+        affordable_degrees(
+            analysis.study, analysis.settings.degree, needed=analysis.settings.degree
+        )
         with progress("Refitting on more and more rows") as report:
-            return learning_curve(bench.study, report=report)
+            return learning_curve(analysis.study, report=report)
 
-    sizes, errors = bench.by_problem.keep("learning curve", measure)
+    sizes, errors = analysis.by_problem.keep("learning curve", measure)
     training, unseen = errors.training[-1], errors.validation[-1]
     story = (
-        f"With {sizes[-1]:,} rows, the {bench.error_name} is {number(training, 3)} on them and "
+        f"With {sizes[-1]:,} rows, the {analysis.error_name} is {number(training, 3)} on them and "
         f"{number(unseen, 3)} on unseen rows. "
     )
     story += (
         "The gap is variance, so more rows would help."
-        if unseen > 1.2 * training and unseen > 1e-9 * np.ptp(bench.scene.y)
+        if unseen > 1.2 * training and unseen > 1e-9 * np.ptp(analysis.scene.y)
         else (
             "The curves have about met, so more rows would help little. What is left is bias or"
             " noise."
@@ -228,19 +241,21 @@ def more_rows(bench: Bench) -> None:
         values=sizes.tolist(),
         tickCount=9,
     )
-    _error_chart(bench, sizes.tolist(), errors, x_axis)
+    _error_chart(analysis, sizes.tolist(), errors, x_axis)
     notice(story)
-    st.caption(f"Exact fits to more and more rows, with 5-fold cross-validation.{bench.study_note}")
+    st.caption(
+        f"Exact fits to more and more rows, with 5-fold cross-validation.{analysis.study_note}"
+    )
 
 
-def variance(bench: Bench) -> None:
-    scene = bench.scene
+def variance(analysis: Analysis) -> None:
+    scene = analysis.scene
     if not scene.axes:
         raise core.DataError("This picture needs a number or a date among the features. Add one.")
-    affordable_degrees(bench.study, bench.settings.degree, needed=bench.settings.degree)
+    affordable_degrees(analysis.study, analysis.settings.degree, needed=analysis.settings.degree)
     picture = Picture(scene, scene.axes[0])
     x, cases = scene.along(scene.axes[0], 80)
-    curves = bench.by_problem.keep("refits", lambda: refits(bench.study, cases))
+    curves = analysis.by_problem.keep("refits", lambda: refits(analysis.study, cases))
     spread = np.nan_to_num(np.subtract(*np.percentile(curves, [90, 10], axis=0)))
     story = (
         f"The refits typically differ by {number(np.median(spread), 3)}, and by"
@@ -254,13 +269,13 @@ def variance(bench: Bench) -> None:
     spec = picture.chart([picture.marks("fit", base.EXACT, strokeDash=base.DASHED)], [thin], 380)
     base.draw(
         spec,
-        picture.backdrop() | {"refits": bundle, "fit": picture.shape(bench.exact)},
+        picture.backdrop() | {"refits": bundle, "fit": picture.shape(analysis.exact)},
         "Many refits around the real fit.",
     )
     notice(story)
     st.caption(
         f"Each of the {len(curves)} thin curves is fitted to rows drawn at random from yours, with "
-        f"repeats. The dashed one is the real fit.{bench.study_note}"
+        f"repeats. The dashed one is the real fit.{analysis.study_note}"
         + " Other features are held at typical values."
         * picture.is_slice
     )

@@ -5,24 +5,27 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core import DataError, practice
-from core.pictures.paths import spaced_steps
-from core.wording import listing, number
+from core import DataError
+from core.common.wording import listing, number
+from core.teaching import practice
+from core.teaching.pictures.paths import spaced_steps
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..progress import mark_solved, solved
 from ..widgets import remembered, table, typed_number
 
 
-def exercises(bench: Bench) -> None:
-    page = bench.topic.key
-    made = bench.by_run.get(
+def exercises(analysis: Analysis) -> None:
+    page = analysis.topic.key
+    made = analysis.by_run.get(
         "exercises",
-        bench.notation,
+        analysis.notation,
         lambda: {
             e.key: e
-            for e in practice.exercises(page, bench.problem, bench.descent, bench.notation.key)
+            for e in practice.exercises(
+                page, analysis.problem, analysis.descent, analysis.notation.key
+            )
         },
     )
     if not made:
@@ -34,7 +37,7 @@ def exercises(bench: Bench) -> None:
         **remembered(f"exercise.{page}", list(made)),
     )
     with right:
-        _exercise(bench, made[key])
+        _exercise(analysis, made[key])
     done = [title for k, title in practice.TITLES[page].items() if k in solved(page)]
     left.caption(
         f"Solved {len(done)} of {len(practice.TITLES[page])}"
@@ -42,8 +45,8 @@ def exercises(bench: Bench) -> None:
     )
 
 
-def _exercise(bench: Bench, exercise: practice.Exercise) -> None:
-    key = f"{bench.choices.key}.{exercise.key}"
+def _exercise(analysis: Analysis, exercise: practice.Exercise) -> None:
+    key = f"{analysis.choices.key}.{exercise.key}"
     st.markdown(exercise.question)
     if exercise.table is not None:
         table(list(exercise.table.columns), exercise.table.itertuples(index=False))
@@ -65,7 +68,7 @@ def _exercise(bench: Bench, exercise: practice.Exercise) -> None:
         st.warning(str(error))
         return
     if feedback.correct:
-        mark_solved(bench.topic.key, exercise.key)
+        mark_solved(analysis.topic.key, exercise.key)
     _tell(
         feedback.correct, f"**{'Correct' if feedback.correct else 'Not yet'}.** {feedback.reason}"
     )
@@ -84,8 +87,8 @@ def _tell(right: bool, message: str) -> None:
         st.warning(message, icon=":material/lightbulb:")
 
 
-def check(bench: Bench) -> None:
-    key, names = bench.choices.key, bench.parameters
+def check(analysis: Analysis) -> None:
+    key, names = analysis.choices.key, analysis.parameters
     st.markdown(
         "Wrote your own gradient descent? Run it on this data, from zeros and with this page's "
         "features and λ, then type what it gave. If it is off, this looks for the usual slip."
@@ -109,12 +112,12 @@ def check(bench: Bench) -> None:
         return
     with st.spinner("Retracing your run"):
         diagnosis = practice.check_numbers(
-            bench.problem,
+            analysis.problem,
             theta=theta,
             cost=cost,
             alpha=typed_number(alpha) if alpha else None,
             steps=typed_number(steps) if steps else None,  # type: ignore[arg-type]
-            notation=bench.notation.key,
+            notation=analysis.notation.key,
         )
     _tell(diagnosis.right, diagnosis.message)
     rows = [*zip(names, diagnosis.expected, strict=True), ("J", diagnosis.expected_cost)]

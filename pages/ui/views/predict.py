@@ -9,11 +9,11 @@ import pandas as pd
 import streamlit as st
 
 import core
-from core.inputs import needed_columns
+from core.common.wording import number, quote
+from core.data.inputs import needed_columns
 from core.prediction import itemise, predict_rows
-from core.wording import number, quote
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..charts.fit import Picture
 from ..widgets import notice, percent, showing, table
@@ -26,58 +26,64 @@ ANY_DATE: dict[str, Any] = {
 }
 
 
-def current_case(bench: Bench) -> dict[str, Any]:
+def current_case(analysis: Analysis) -> dict[str, Any]:
     """What the learner has typed, over a typical row."""
-    survey, columns = bench.source.survey, needed_columns(bench.examples.encoder.features)
-    typical = bench.by_data.keep(
-        "typical", lambda: {name: survey.typical(name) for name in columns}
+    table_profile, columns = (
+        analysis.source.profile,
+        needed_columns(analysis.examples.encoder.features),
     )
-    typed = _typed(bench)
+    typical = analysis.by_data.keep(
+        "typical", lambda: {name: table_profile.typical(name) for name in columns}
+    )
+    typed = _typed(analysis)
     return {
         name: typed[name] if isinstance(typed.get(name), type(value)) else value
         for name, value in typical.items()
     }
 
 
-def _typed(bench: Bench) -> dict[str, Any]:
-    return st.session_state.setdefault("cases", {}).setdefault(bench.source.identity, {})
+def _typed(analysis: Analysis) -> dict[str, Any]:
+    return st.session_state.setdefault("cases", {}).setdefault(analysis.source.identity, {})
 
 
 def _keep(typed: dict[str, Any], name: str, kind: type, new: object) -> None:
     typed[name] = None if new is None else kind(new)
 
 
-def _case_inputs(bench: Bench, case: dict[str, Any]) -> None:
-    typed, shown = _typed(bench), list(case.items())[:MOST_INPUTS]
+def _case_inputs(analysis: Analysis, case: dict[str, Any]) -> None:
+    typed, shown = _typed(analysis), list(case.items())[:MOST_INPUTS]
     columns = [column for _ in range(0, len(shown), 4) for column in st.columns(4)]
     for column, (name, value) in zip(columns, shown, strict=False):
-        key, label = f"case.{bench.source.identity}.{type(value).__name__}.{name}", quote(name)
+        key, label = f"case.{analysis.source.identity}.{type(value).__name__}.{name}", quote(name)
         keep = partial(_keep, typed, name, type(value))
         if isinstance(value, pd.Timestamp):
-            if bench.source.survey.has_times(name):
+            if analysis.source.profile.has_times(name):
                 column.datetime_input(
                     label, **ANY_DATE, **showing(key, value.to_pydatetime(), keep)
                 )
             else:
                 column.date_input(label, **ANY_DATE, **showing(key, value.date(), keep))
         elif isinstance(value, str):
-            options = list(dict.fromkeys([*bench.source.survey.categories(name), value]))
+            options = list(dict.fromkeys([*analysis.source.profile.categories(name), value]))
             column.selectbox(label, options, accept_new_options=True, **showing(key, value, keep))
         else:
             column.number_input(
-                label, format="%g", step=bench.source.survey.step(name), **showing(key, value, keep)
+                label,
+                format="%g",
+                step=analysis.source.profile.step(name),
+                **showing(key, value, keep),
             )
     if len(case) > MOST_INPUTS:
         st.caption(f"The other {len(case) - MOST_INPUTS:,} columns are held at typical values.")
 
 
-def one_case(bench: Bench) -> None:
-    case, target = current_case(bench), bench.examples.target
-    _case_inputs(bench, case)
-    answer = predict_rows(bench.problem, bench.descent, case).iloc[0]
+def one_case(analysis: Analysis) -> None:
+    case, target = current_case(analysis), analysis.examples.target
+    _case_inputs(analysis, case)
+    answer = predict_rows(analysis.problem, analysis.descent, case).iloc[0]
     if np.isnan(answer["exact"]):
         raise core.DataError(f"There is no prediction for this case: {quote(answer['note'], 300)}.")
-    linear = bench.problem.is_linear
+    linear = analysis.problem.is_linear
     outcome = quote(target.name) if linear else f"P({quote(target.positive)})"
     sides = {"descent": ":orange[Gradient descent]", "exact": ":blue[Exact]"}
     for column, (key, title) in zip(st.columns(2, border=True), sides.items(), strict=True):
@@ -95,28 +101,31 @@ def one_case(bench: Bench) -> None:
             f"Treat this with care: {quote(answer['note'], 300)}. The model has seen nothing"
             " like it."
         )
-    _itemised(bench, case)
+    _itemised(analysis, case)
 
 
-def _itemised(bench: Bench, case: dict[str, Any]) -> None:
+def _itemised(analysis: Analysis, case: dict[str, Any]) -> None:
     with np.errstate(all="ignore"):
-        descent, exact = (itemise(m, bench.examples, case) for m in (bench.descent, bench.exact))
-    unit = bench.examples.target.name if bench.problem.is_linear else "z"
+        descent, exact = (
+            itemise(m, analysis.examples, case) for m in (analysis.descent, analysis.exact)
+        )
+    unit = analysis.examples.target.name if analysis.problem.is_linear else "z"
     parts = exact.iloc[1:]
     largest = parts.iloc[np.sort(np.argsort(-parts.abs().to_numpy())[:MOST_BARS])]
     top = int(parts.abs().argmax())
+    labelled = " (with the commonest labels)" if analysis.examples.encoder.seen else ""
     story = (
-        f"An average case{' (with the commonest labels)' * bool(bench.examples.encoder.seen)} has "
+        f"An average case{labelled} has "
         f"{quote(unit)} = {number(exact.iloc[0])}. This one differs most"
         f" through {quote(parts.index[top])}, which"
         f" {'adds' if parts.iloc[top] >= 0 else 'takes off'} {number(abs(parts.iloc[top]))}."
     )
-    if bench.scene.is_whole(1):
-        _on_the_curve(bench, case)
+    if analysis.scene.is_whole(1):
+        _on_the_curve(analysis, case)
     else:
         _bars(largest, unit)
     notice(story)
-    total = "prediction" if bench.problem.is_linear else "z, before the sigmoid"
+    total = "prediction" if analysis.problem.is_linear else "z, before the sigmoid"
     rows = [
         *zip(exact.index, descent, exact, strict=True),
         (f"Sum: {total}", descent.sum(), exact.sum()),
@@ -132,13 +141,13 @@ def _bars(parts: pd.Series, unit: str) -> None:
     base.draw(spec, {"parts": bars, "zero": {"x": 0.0}}, "What each feature adds to this case.")
 
 
-def _on_the_curve(bench: Bench, case: dict[str, Any]) -> None:
-    picture, model = Picture.of(bench.scene), bench.exact
-    x = bench.scene.position(bench.scene.axes[0], case)
+def _on_the_curve(analysis: Analysis, case: dict[str, Any]) -> None:
+    picture, model = Picture.of(analysis.scene), analysis.exact
+    x = analysis.scene.position(analysis.scene.axes[0], case)
     mark = base.layer(
         "case", "point", color=base.WRONG, shape="diamond", filled=True, size=220, opacity=1
     )
     spec = picture.chart([picture.marks("fit", base.EXACT, strokeDash=base.DASHED), mark])
-    here = {"x": x, "y": bench.scene.drawable(model.predict(case))}
+    here = {"x": x, "y": analysis.scene.drawable(model.predict(case))}
     data = picture.backdrop() | {"fit": picture.shape(model), "case": here}
     base.draw(spec, data, "This case, as a diamond on the exact fit.")

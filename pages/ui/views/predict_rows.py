@@ -5,13 +5,13 @@ from functools import partial
 import streamlit as st
 
 import core
+from core.common.wording import count, quote
+from core.data.inputs import needed_columns
 from core.export import safe_csv
-from core.inputs import needed_columns
 from core.prediction import match_columns, with_predictions
-from core.wording import count, quote
 
-from ..bench import Bench
-from ..locker import deferred, locker
+from ..analysis import Analysis
+from ..server.visitor_files import deferred, visitor_files
 from ..uploads import uploader
 from ..widgets import cell_text, remembered, table
 
@@ -20,43 +20,43 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 12
 
 def _take_rows(options: core.ReadOptions, name: str, content: bytes) -> None:
     try:
-        locker()["new rows"] = name, core.read_table(content, options)
+        visitor_files()["new rows"] = name, core.read_table(content, options)
     except core.DataError as error:
         st.session_state["new rows error"] = f"{quote(name)} could not be used. {error}"
 
 
-def _same_reading(bench: Bench) -> core.ReadOptions:
+def _same_reading(analysis: Analysis) -> core.ReadOptions:
     """A few new rows cannot show how they write numbers and dates; the training table can."""
-    used, profiles = bench.source.table.used, bench.source.survey.profiles
-    columns = needed_columns(bench.examples.encoder.features)
+    used, profiles = analysis.source.table.used, analysis.source.profile.columns
+    columns = needed_columns(analysis.examples.encoder.features)
     types = tuple((name, profiles[name].kind) for name in columns)
     return core.ReadOptions(decimal=used.decimal, date_order=used.date_order, column_types=types)
 
 
-def many_rows(bench: Bench) -> None:
-    frame = bench.source.table.frame
+def many_rows(analysis: Analysis) -> None:
+    frame = analysis.source.table.frame
     uploader(
         "Upload new rows, with the same column names",
         "predict",
-        partial(_take_rows, _same_reading(bench)),
+        partial(_take_rows, _same_reading(analysis)),
     )
     if error := st.session_state.pop("new rows error", None):
         st.error(error)
     choices = {}
-    if uploaded := locker().get("new rows"):
+    if uploaded := visitor_files().get("new rows"):
         choices["The uploaded rows"] = lambda: uploaded[1].frame
-    blank = frame[bench.settings.target].isna()
+    blank = frame[analysis.settings.target].isna()
     if blank.any():
         choices[f"The {count(int(blank.sum()), 'row')} with a blank target"] = lambda: frame[blank]
     choices["All of this table's rows"] = lambda: frame
     which = st.radio(
         "Predict for", horizontal=True, **remembered(f"rows.{id(uploaded)}", list(choices))
     )
-    rows = match_columns(choices[which](), bench.examples)
+    rows = match_columns(choices[which](), analysis.examples)
     if uploaded and which == "The uploaded rows" and uploaded[1].notes:
         st.caption(" ".join(uploaded[1].notes))
 
-    problem, descent = bench.problem, bench.descent
+    problem, descent = analysis.problem, analysis.descent
     preview = with_predictions(problem, descent, rows.head(PREVIEW_ROWS))
     st.download_button(
         f"Download {count(len(rows), 'row')} with predictions",

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from core.pictures.landscape import Landscape
-from core.pictures.paths import ScalingTrial, frames, scaling_trials
-from core.scaling import SCALINGS
-from core.wording import about, number
+from core.common.wording import about, number
+from core.teaching.pictures.landscape import Landscape
+from core.teaching.pictures.paths import ScalingTrial, frames, scaling_trials
+from core.textbook.scaling import SCALINGS
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts.base import Data, Spec, draw
 from ..charts.cost import contour_chart, path_marks
 from ..widgets import notice, table
@@ -18,9 +18,9 @@ from .watch import pick_landscape
 STEPS = 200
 
 
-def before_and_after(bench: Bench) -> None:
-    trials = bench.by_problem.keep("scalings", lambda: scaling_trials(bench.problem))
-    after = "zscore" if bench.settings.scaling == "none" else bench.settings.scaling
+def before_and_after(analysis: Analysis) -> None:
+    trials = analysis.by_problem.keep("scalings", lambda: scaling_trials(analysis.problem))
+    after = "zscore" if analysis.settings.scaling == "none" else analysis.settings.scaling
     stage = st.container()
     raw, scaled = trials["none"], trials[after]
     notice(
@@ -28,7 +28,7 @@ def before_and_after(bench: Bench) -> None:
         f"{about(scaled.steps)}. "
         + (
             "The penalty is on the scaled weights, so the fits differ too."
-            if bench.settings.l2
+            if analysis.settings.l2
             else "Both are heading for the very same fit."
         )
     )
@@ -44,11 +44,11 @@ def before_and_after(bench: Bench) -> None:
         f"bowl. Each map is a slice through two parameters, with the first {STEPS} steps. A unit "
         "is the same on both of its axes, so a thin valley shows as nearly parallel lines."
     )
-    pair, names = pick_landscape(bench).pair, bench.parameters
+    pair, names = pick_landscape(analysis).pair, analysis.parameters
     for column, key in zip(stage.columns(2), ("none", after), strict=True):
         with column:
             st.markdown(f"**{SCALINGS[key].capitalize()}**")
-            made = bench.by_problem.get(
+            made = analysis.by_problem.get(
                 f"map.{key}", (pair, names), partial(_map, trials[key], pair, names)
             )
             draw(*made, f"Contours and the path of descent, with {SCALINGS[key]}.")

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core import experiments
-from core.pictures.contours import stack
-from core.wording import number
+from core.common.wording import number
+from core.teaching import experiments
+from core.teaching.pictures.contours import stack
 from datasets import CATALOGUE
 
-from ..bench import Bench
+from ..analysis import Analysis
+from ..cache import visitor_cache
 from ..charts import base
 from ..charts.cost import contour_chart
 from ..controls import log_stops
 from ..settings import Choices
-from ..shelf import visitor_shelf
 from ..sources import Source
 from ..topics import TOPICS
 from ..uploads import pick_source, show_assumptions, show_read_error
@@ -57,8 +57,8 @@ def solvers_page() -> None:
 def _variants(source: Source) -> None:
     show_assumptions(source)
     choices = Choices(LINEAR, source.identity)
-    bench = Bench(choices, choices.settings())
-    landscape, stage = bench.landscape(), st.container()
+    analysis = Analysis(choices, choices.settings())
+    landscape, stage = analysis.landscape(), st.container()
     sliders: list[tuple[str, list[float], float]] = [
         ("α, as a share of the limit", [0.003, *log_stops(-2, 0), 0.6, 0.9], 0.1),
         ("Passes over the rows", [1, 3, 10, 30, 100], 10),
@@ -70,8 +70,8 @@ def _variants(source: Source) -> None:
         for column, (label, stops, default) in zip(st.columns(4), sliders, strict=True)
     ]
     share, epochs, size, momentum = chosen
-    alpha = share * bench.problem.curvature.limit
-    found = experiments.variants(bench.problem, alpha, epochs, size, momentum)
+    alpha = share * analysis.problem.curvature.limit
+    found = experiments.variants(analysis.problem, alpha, epochs, size, momentum)
     looks = base.series(list(found.paths), [base.DESCENT, *base.CLASS_COLOURS, base.WRONG])
     paths = [
         landscape.project(path) | {"name": np.array(name)} for name, path in found.paths.items()
@@ -79,7 +79,7 @@ def _variants(source: Source) -> None:
     left, right = stage.columns(2)
     with left:
         lines = base.layer("paths", "line", looks | {"order": base.field("order")}, strokeWidth=1.8)
-        spec, data = contour_chart(landscape, bench.parameters, [lines], 400)
+        spec, data = contour_chart(landscape, analysis.parameters, [lines], 400)
         data["paths"] = stack(paths, "x", "y", "order", "name")
         base.draw(spec, data, "The paths of four kinds of descent on one contour map.")
     with right:
@@ -98,7 +98,7 @@ def _variants(source: Source) -> None:
         "**Batch** descent reads every row for each step. **Mini-batch** reads a few, and "
         "**stochastic** just one, so they step far more often, and wobble. **Momentum** keeps part "
         f"of its last step. All use α = {number(alpha, 3)}, with the Linear page's columns and "
-        f"scaling. {map_note(bench, landscape)} {found.note}"
+        f"scaling. {map_note(analysis, landscape)} {found.note}"
     )
 
 
@@ -118,7 +118,7 @@ def _speed() -> None:
         )
         longer = st.button("Measure larger sizes (8 s)")
     experiment = experiments.time_by_features if growing == "features" else experiments.time_by_rows
-    results = visitor_shelf().keep("timings", dict[tuple[str, str], experiments.Timings])
+    results = visitor_cache().keep("timings", dict[tuple[str, str], experiments.Timings])
     if longer or (growing, alike) not in results:
         with progress("Timing both methods on this machine") as report:
             results[growing, alike] = experiment(
@@ -158,7 +158,7 @@ def _accuracy() -> None:
         with progress("Solving ever harder problems") as report:
             return experiments.digits_by_conditioning(report=report)
 
-    found = visitor_shelf().keep("accuracy", measure)
+    found = visitor_cache().keep("accuracy", measure)
     points = _columns(found.table, x="condition", y="digits", name="method")
     looks = base.series(
         list(dict.fromkeys(points["name"].tolist())), [base.GREY, base.EXACT, base.DESCENT]

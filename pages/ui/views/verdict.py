@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.scaling import SCALINGS
+from core.common.wording import names
+from core.textbook.scaling import SCALINGS
 from core.verdict import Fix, judge
-from core.wording import names
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..settings import Choices
 
 LOOKS = {
@@ -18,18 +18,18 @@ LOOKS = {
 }
 
 
-def show(bench: Bench) -> None:
-    verdict = bench.by_run.keep("verdict", lambda: judge(bench.problem, bench.descent))
+def show(analysis: Analysis) -> None:
+    verdict = analysis.by_run.keep("verdict", lambda: judge(analysis.problem, analysis.descent))
     alert, icon = LOOKS[verdict.kind]
     alert(f"**{verdict.headline}.** {verdict.reason}", icon=f":material/{icon}:")
-    fixes, remarks = list(verdict.fixes), bench.examples.blank_notes()
+    fixes, remarks = list(verdict.fixes), analysis.examples.blank_notes()
 
-    if len(bench.examples.target.labels) > 2:
-        remarks += bench.examples.target.notes()
+    if len(analysis.examples.target.labels) > 2:
+        remarks += analysis.examples.target.notes()
 
-    columns = [name for name in bench.settings.features if isinstance(name, str)]
-    survey, target = bench.source.survey, bench.settings.target
-    giveaways = bench.by_data.keep("giveaways", lambda: survey.giveaways(target, columns))
+    columns = [name for name in analysis.settings.features if isinstance(name, str)]
+    table_profile, target = analysis.source.profile, analysis.settings.target
+    giveaways = analysis.by_data.keep("giveaways", lambda: table_profile.giveaways(target, columns))
     if giveaways and len(columns) > 1:
         remarks.append(
             f"The target can be read straight off {names(giveaways)}. If that is only known "
@@ -37,20 +37,20 @@ def show(bench: Bench) -> None:
         )
         if len(giveaways) < len(columns):
             fixes.append(Fix(f"Drop {names(giveaways)}", drop=tuple(giveaways)))
-    s = bench.settings
-    if not bench.source.dataset and s.scaling != "none" and (s.alpha or s.l2):
+    s = analysis.settings
+    if not analysis.source.dataset and s.scaling != "none" and (s.alpha or s.l2):
         remarks.append(
             f"α and λ act on the scaled features ({SCALINGS[s.scaling]}). To match code that does "
             "not scale, choose “no scaling”."
         )
-    if bench.start is not None:
+    if analysis.start is not None:
         remarks.append("Descent starts from the point that you chose.")
         fixes.append(Fix("Start from zeros again", {"start": None}))
 
     if remarks:
         st.caption(" ".join(remarks))
     if fixes:
-        choices = bench.choices
+        choices = analysis.choices
         with st.container(horizontal=True):
             for i, fix in enumerate(fixes):
                 best = i == 0 and bool(verdict.fixes)

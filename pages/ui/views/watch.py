@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from core.curvature import round_down
-from core.pictures import paths
-from core.pictures.contours import stack
-from core.pictures.landscape import Landscape, default_pair
-from core.wording import count, number
+from core.common.wording import count, number
+from core.solving.curvature import round_down
+from core.teaching.pictures import paths
+from core.teaching.pictures.contours import stack
+from core.teaching.pictures.landscape import Landscape, default_pair
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..charts.cost import minimum_marks
 from ..charts.fit import Picture
@@ -20,52 +20,59 @@ from .compare import cost_story
 RACE_COLOURS = [base.GREY, "#C9A227", base.DESCENT, base.TEAL, base.WRONG, base.PURPLE]
 
 
-def pick_landscape(bench: Bench) -> Landscape:
+def pick_landscape(analysis: Analysis) -> Landscape:
     """With more than two parameters, the learner chooses which two the contours cut through."""
-    if bench.problem.basis.size <= 2:
-        return bench.landscape()
-    titles = [f"{p}: {term}" for p, term in zip(bench.parameters, bench.exact.names, strict=True)]
+    if analysis.problem.basis.size <= 2:
+        return analysis.landscape()
+    titles = [
+        f"{p}: {term}" for p, term in zip(analysis.parameters, analysis.exact.names, strict=True)
+    ]
     pair: list[int] = []
     sides = zip(
-        st.columns(2), ("Contours across", "Contours up"), default_pair(bench.problem), strict=True
+        st.columns(2),
+        ("Contours across", "Contours up"),
+        default_pair(analysis.problem),
+        strict=True,
     )
     for column, label, default in sides:
         options = [j for j in range(len(titles)) if j not in pair]
         selector = remembered(
-            f"{label}.{bench.choices.key}", options, default if default in options else options[0]
+            f"{label}.{analysis.choices.key}",
+            options,
+            default if default in options else options[0],
         )
         pair.append(column.selectbox(label, format_func=titles.__getitem__, **selector))
-    return bench.landscape((pair[0], pair[1]))
+    return analysis.landscape((pair[0], pair[1]))
 
 
-def map_note(bench: Bench, landscape: Landscape) -> str:
+def map_note(analysis: Analysis, landscape: Landscape) -> str:
     note = "Each contour joins points of equal cost, and the blue cross is the exact solution."
-    if bench.problem.basis.size > 2:
+    if analysis.problem.basis.size > 2:
         note += " The map is a slice, with the other parameters at their exact values, so the path "
         note += "is its shadow and need not cross the contours squarely."
-    if bench.settings.scaling != "none":
+    if analysis.settings.scaling != "none":
         note += " Its axes are the weights of the scaled features, which is what descent moves."
     return note + " The contours come from a sample of the rows." * landscape.sampled
 
 
-def replay(bench: Bench) -> None:
+def replay(analysis: Analysis) -> None:
     stage = st.container()
-    notice(cost_story(bench))
-    landscape = pick_landscape(bench)
+    notice(cost_story(analysis))
+    landscape = pick_landscape(analysis)
     with stage:
         spec, data = replay_chart(
-            Picture.of(bench.scene), landscape, bench.descent, bench.parameters
+            Picture.of(analysis.scene), landscape, analysis.descent, analysis.parameters
         )
         base.draw(spec, data, "Replay of the fit, the path on the contours and the cost.")
-    shown = paths.readable_steps(bench.run)
+    shown = paths.readable_steps(analysis.run)
     extent = f"The replay covers {count(shown, 'step')}"
     extent += ", skipping more and more of the later ones." if shown > paths.FRAMES else "."
-    st.caption(f"{extent} {map_note(bench, landscape)}{bench.plot_note}")
+    st.caption(f"{extent} {map_note(analysis, landscape)}{analysis.plot_note}")
 
 
-def race(bench: Bench) -> None:
-    problem = bench.problem if bench.problem.is_linear else bench.study
-    racers = bench.by_problem.keep("race", lambda: paths.race(problem))
+def race(analysis: Analysis) -> None:
+    problem = analysis.problem if analysis.problem.is_linear else analysis.study
+    racers = analysis.by_problem.keep("race", lambda: paths.race(problem))
     limit = round_down(problem.curvature.limit, 3)
     names = [f"α = {number(racer.alpha, 3)}" for racer in racers]
     ceiling = 30 * racers[0].costs[0]
@@ -108,7 +115,7 @@ def race(bench: Bench) -> None:
     with right:
         _finish_line(racers, ends, limit, y_axis)
     notice(story)
-    sampled = bench.study_note * (problem is not bench.problem)
+    sampled = analysis.study_note * (problem is not analysis.problem)
     st.caption(f"A line that leaves the top of a chart is still rising.{sampled}")
 
 

@@ -4,19 +4,19 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.pictures import classification
-from core.pictures.scene import Axis, padded
-from core.wording import number, quote
+from core.common.wording import number, quote
+from core.teaching.pictures import classification
+from core.teaching.pictures.scene import Axis, padded
 
-from ..bench import Bench
+from ..analysis import Analysis
 from ..charts import base
 from ..widgets import notice, percent
 from .classification import pick_axis
 
 
-def _one_feature(bench: Bench, axis: Axis) -> tuple[np.ndarray, np.ndarray]:
+def _one_feature(analysis: Analysis, axis: Axis) -> tuple[np.ndarray, np.ndarray]:
     known = np.isfinite(axis.values)
-    x, y = axis.values[known], bench.scene.y[known]
+    x, y = axis.values[known], analysis.scene.y[known]
     if np.ptp(x) == 0 or np.ptp(y) == 0:
         raise DataError(
             "This picture needs a feature that varies, and both classes among the plotted rows."
@@ -24,8 +24,8 @@ def _one_feature(bench: Bench, axis: Axis) -> tuple[np.ndarray, np.ndarray]:
     return x, y
 
 
-def losses(bench: Bench) -> None:
-    target = bench.examples.target
+def losses(analysis: Analysis) -> None:
+    target = analysis.examples.target
     classes = [f"really {target.negative}", f"really {target.positive}"]
     curves = classification.loss_curves()
     curves["name"] = np.array(classes)[curves.pop("class")]
@@ -41,20 +41,22 @@ def losses(bench: Bench) -> None:
         {"loss": curves},
         "Log loss is near 0 when confidently right, and soars when confidently wrong.",
     )
-    each = bench.problem.cost.loss.each(bench.exact.scores(bench.scene.values), bench.scene.y)
+    each = analysis.problem.cost.loss.each(
+        analysis.exact.scores(analysis.scene.values), analysis.scene.y
+    )
     notice(
         "A confident mistake costs without limit. Here the typical row costs"
         f" {number(np.median(each), 2)}, and the worst costs"
-        f" {number(each.max(), 3)}.{bench.plot_note}"
+        f" {number(each.max(), 3)}.{analysis.plot_note}"
     )
 
 
-def surfaces(bench: Bench) -> None:
-    stage, axis = st.container(), pick_axis(bench, "Feature")
-    both = bench.by_data.get(
-        "surfaces", axis.name, lambda: classification.loss_surfaces(*_one_feature(bench, axis))
+def surfaces(analysis: Analysis) -> None:
+    stage, axis = st.container(), pick_axis(analysis, "Feature")
+    both = analysis.by_data.get(
+        "surfaces", axis.name, lambda: classification.loss_surfaces(*_one_feature(analysis, axis))
     )
-    b, w = bench.notation.names(2)
+    b, w = analysis.notation.names(2)
     titles = ("Squared error on the sigmoid", "Log loss")
     for column, title, surface in zip(stage.columns(2), titles, both, strict=True):
         layers = [
@@ -87,12 +89,12 @@ def surfaces(bench: Bench) -> None:
         )
     st.caption(
         f"A sigmoid on {quote(axis.name)} alone. A deeper shade is a higher cost, and the cross is"
-        f" the lowest in view.{bench.plot_note}"
+        f" the lowest in view.{analysis.plot_note}"
     )
 
 
-def why_not_a_line(bench: Bench) -> None:
-    target = bench.examples.target
+def why_not_a_line(analysis: Analysis) -> None:
+    target = analysis.examples.target
     distance = st.slider(
         f"Add one obvious {quote(target.positive)} row, this many data-widths out",
         0,
@@ -100,8 +102,8 @@ def why_not_a_line(bench: Bench) -> None:
         0,
         key="far point",
     )
-    stage, axis = st.container(), pick_axis(bench, "Feature")
-    x, y = _one_feature(bench, axis)
+    stage, axis = st.container(), pick_axis(analysis, "Feature")
+    x, y = _one_feature(analysis, axis)
     far, (line, sigmoid) = classification.line_and_sigmoid(x, y, distance)
     near_line, near_sigmoid = classification.line_and_sigmoid(x, y, 0)[1]
     least, greatest = line.curve["y"].min(), line.curve["y"].max()
@@ -139,5 +141,5 @@ def why_not_a_line(bench: Bench) -> None:
         notice(story)
     st.caption(
         f"Both use {quote(axis.name)} alone. The fewer the rows, the more one of them"
-        f" matters.{bench.plot_note}"
+        f" matters.{analysis.plot_note}"
     )

@@ -1,0 +1,118 @@
+"""From features to the columns of X: blanks filled, and labels turned into dummies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..common.arrays import Matrix, Vector
+from ..common.lazy import lazy
+from ..common.limits import check_design_size
+from ..common.wording import quote
+from .features import Built, Date, Feature, Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """What was learned about the features from the training rows.
+
+    `seen` lists the labels of each text feature. The first is its baseline, and each of
+    the others gets a dummy: a column that is 1 for that label and 0 otherwise.
+    """
+
+    features: tuple[Feature, ...]
+    seen: dict[int, list[int]]
+    fills: Vector | None
+
+    @classmethod
+    def learn(cls, features: tuple[Feature, ...], values: Matrix, fill: bool) -> "Encoder":
+        """With `fill`, a blank becomes the mean, or the commonest label."""
+        seen = {}
+        fills = np.zeros(len(features))
+        for j, feature in enumerate(features):
+            if isinstance(feature, Labels):
+                tally = np.bincount(values[np.isfinite(values[:, j]), j].astype(int), minlength=1)
+                seen[j], fills[j] = np.flatnonzero(tally).tolist() or [0], tally.argmax()
+            elif fill and len(known := values[np.isfinite(values[:, j]), j]):
+                fills[j] = np.clip(known.mean(), known.min(), known.max())
+        if seen:
+            busiest = max(seen, key=lambda j: len(seen[j]))
+            check_design_size(
+                len(values),
+                len(features) + sum(len(codes) - 2 for codes in seen.values()),
+                f"{quote(features[busiest].name)} has {len(seen[busiest]):,} labels, each with "
+                "a column of its own. Leave it out.",
+            )
+        return cls(features, seen, fills if fill else None)
+
+    @lazy
+    def columns(self) -> list[tuple[int, int | None]]:
+        """For each column of X: its feature, and its label if it is a dummy."""
+        return [
+            (j, code)
+            for j in range(len(self.features))
+            for code in (self.seen[j][1:] if j in self.seen else [None])
+        ]
+
+    @lazy
+    def names(self) -> list[str]:
+        return [
+            self.features[j].title + ("" if code is None else f" = {self.label(j, code)}")
+            for j, code in self.columns
+        ]
+
+    @property
+    def numeric(self) -> tuple[int, ...]:
+        """The columns of X that get powers and cross terms.
+
+        Dummies do not. Nor does √x where x is a feature too: its square is only x again.
+        """
+        plain = {feature.name for feature in self.features}
+        beside_source = {
+            j
+            for j, feature in enumerate(self.features)
+            if isinstance(feature, Built) and plain & set(feature.recipe.columns)
+        }
+        return tuple(
+            k for k, (j, code) in enumerate(self.columns) if code is None and j not in beside_source
+        )
+
+    def label(self, j: int, code: float) -> str:
+        feature = self.features[j]
+        assert isinstance(feature, Labels)
+        return feature.labels[int(code)]
+
+    def filled(self, values: Matrix) -> Matrix:
+        return values if self.fills is None else np.where(np.isfinite(values), values, self.fills)
+
+    def unseen(self, values: Matrix) -> dict[int, np.ndarray]:
+        """For each text feature, the rows whose label was not in the training rows."""
+        return {
+            j: np.isfinite(values[:, j]) & ~np.isin(values[:, j], codes)
+            for j, codes in self.seen.items()
+        }
+
+    def encode(self, values: Matrix) -> Matrix:
+        """The matrix X. A label that training never saw counts as the baseline."""
+        values = self.filled(values)
+        if not self.seen:
+            return values
+        X = np.empty((len(values), len(self.columns)), order="F")
+        for k, (j, code) in enumerate(self.columns):
+            X[:, k] = values[:, j] if code is None else values[:, j] == code
+        return X
+
+    def notes(self) -> list[str]:
+        notes = []
+        for j, feature in enumerate(self.features):
+            name = quote(feature.name)
+            if isinstance(feature, Date):
+                notes.append(f"{name} counts as {feature.unit} since {feature.origin.date()}.")
+            elif isinstance(feature, Labels):
+                baseline = quote(self.label(j, self.seen[j][0]))
+                notes.append(
+                    f"The baseline of {name} is {baseline}: each other label's coefficient is "
+                    "its difference from that."
+                    if len(self.seen[j]) > 1
+                    else f"{name} is {baseline} in every row, so it tells the model nothing."
+                )
+        return notes

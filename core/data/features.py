@@ -1,0 +1,187 @@
+"""The kinds of feature. Each reads its raw column as one number a row, NaN for a blank."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..common.arrays import Vector
+from ..common.errors import DataError
+from ..common.wording import count, listing, names, number, quote
+from .engineering import OPERATIONS, Engineered
+
+ColumnKind = Literal["number", "date", "label"]
+Choice = str | Engineered
+
+NO_YES = ("no", "yes")
+ANSWERS = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
+DAYS_IN = {"years": 365.25, "days": 1.0, "hours": 1 / 24}
+
+
+def column_kind(column: pd.Series) -> ColumnKind:
+    if column.dtype == object:
+        held = pd.api.types.infer_dtype(column, skipna=True)
+        if held in ("floating", "integer", "mixed-integer-float", "decimal"):
+            return "number"
+        return "date" if held in ("date", "datetime") else "label"
+    kind = column.dtype.kind
+    return "number" if kind in "fiub" else "date" if kind == "M" else "label"
+
+
+def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
+    if name not in frame.columns:
+        raise DataError(f"There is no column {quote(name)}. There are {names(frame.columns)}.")
+    return frame[name]
+
+
+def as_numbers(column: pd.Series) -> Vector:
+    if column.dtype.kind not in "fiub":
+        column = pd.to_numeric(column.astype(object), errors="coerce")
+    return column.to_numpy(np.float64, na_value=np.nan)
+
+
+def as_dates(column: pd.Series) -> pd.Series:
+    """Text is taken only as year-month-day, the one order that cannot be misread."""
+    if column.dtype.kind != "M":
+        column = pd.to_datetime(column.astype(object), errors="coerce", format="ISO8601", utc=True)
+    return column.dt.tz_convert(None) if column.dt.tz else column
+
+
+def label_text(label: object) -> str:
+    """1.0, 1 and '1' are all the label 1."""
+    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
+
+
+def label_key(label: object) -> str:
+    """Labels that differ only in case, spacing or Unicode form have the same key."""
+    return " ".join(unicodedata.normalize("NFKC", label_text(label)).casefold().split())
+
+
+def distinct_labels(column: pd.Series) -> tuple[str, ...]:
+    """A column's labels in alphabetical order, each as it is first spelled."""
+    spellings = {label_key(x): label_text(x) for x in reversed(list(column.dropna().unique()))}
+    keys = sorted(spellings.keys() - {""})
+    if len(keys) > 2 and all(key in ANSWERS for key in keys):
+        return NO_YES  # Y, yes and true are one answer, spelled three ways.
+    return tuple(spellings[key] for key in keys)
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def read(self, frame: pd.DataFrame) -> Vector:
+        return as_numbers(column_of(frame, self.name))
+
+
+@dataclass(frozen=True)
+class Date:
+    """A date, counted from the first day in the data."""
+
+    name: str
+    origin: pd.Timestamp
+    unit: str
+
+    @classmethod
+    def of(cls, name: str, column: pd.Series) -> "Date":
+        dates = as_dates(column).dropna()
+        if dates.empty:
+            return cls(name, pd.Timestamp(0), "days")
+        span = (dates.max() - dates.min()) / pd.Timedelta(days=1)
+        unit = "years" if span > 1_500 else "hours" if 0 < span < 1 else "days"
+        return cls(name, dates.min().normalize().as_unit("s"), unit)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit} since {self.origin.date()})"
+
+    def read(self, frame: pd.DataFrame) -> Vector:
+        elapsed = as_dates(column_of(frame, self.name)).dt.as_unit("us") - self.origin
+        return as_numbers(elapsed / np.timedelta64(1, "D")) / DAYS_IN[self.unit]
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A text column. It reads as each label's position, and as UNSEEN for any other label."""
+
+    UNSEEN = -1
+
+    name: str
+    labels: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def read(self, frame: pd.DataFrame) -> Vector:
+        codes, found = pd.factorize(column_of(frame, self.name))
+        known = {"": np.nan} | {label_key(label): i for i, label in enumerate(self.labels)}
+        if self.labels == NO_YES:
+            known |= ANSWERS
+        positions = [known.get(label_key(label), self.UNSEEN) for label in found]
+        return np.array([*positions, np.nan])[codes]  # A blank has code −1: the last entry.
+
+
+@dataclass(frozen=True)
+class Built:
+    """An engineered feature."""
+
+    recipe: Engineered
+
+    @property
+    def name(self) -> str:
+        return str(self.recipe)
+
+    title = name
+
+    def read(self, frame: pd.DataFrame) -> Vector:
+        return self.recipe.compute(*self._ingredients(frame))
+
+    def _ingredients(self, frame: pd.DataFrame) -> list[Vector]:
+        return [Number(name).read(frame) for name in self.recipe.columns]
+
+    def check(self, frame: pd.DataFrame) -> None:
+        """Refuse to lose rows silently: a row with its ingredients must have a value."""
+        for name in self.recipe.columns:
+            if column_kind(column_of(frame, name)) != "number":
+                raise DataError(f"{quote(self.name)} needs numbers, and {quote(name)} has none.")
+        ingredients = self._ingredients(frame)
+        lost = np.flatnonzero(np.isnan(self.read(frame)) & np.isfinite(ingredients).all(axis=0))
+        if len(lost):
+            cells = listing(
+                f"{quote(name)} is {number(values[lost[0]])}"
+                for name, values in zip(self.recipe.columns, ingredients, strict=True)
+            )
+            raise DataError(
+                f"{quote(self.name)} has no value in {count(len(lost), 'row')}. In row "
+                f"{lost[0] + 1:,}, {cells}, and {OPERATIONS[self.recipe.operation].needs}. "
+                "Remove this feature or build another."
+            )
+
+
+Feature = Number | Date | Labels | Built
+
+
+def feature_for(choice: Choice, frame: pd.DataFrame) -> Feature:
+    if isinstance(choice, Engineered):
+        built = Built(choice)
+        built.check(frame)
+        return built
+    column = column_of(frame, choice)
+    match column_kind(column):
+        case "number":
+            return Number(choice)
+        case "date":
+            return Date.of(choice, column)
+        case "label":
+            return Labels(choice, distinct_labels(column))
+
+
+def source_columns(feature: Feature) -> tuple[str, ...]:
+    return feature.recipe.columns if isinstance(feature, Built) else (feature.name,)

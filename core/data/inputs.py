@@ -1,0 +1,88 @@
+"""Whatever was passed as X, as a matrix with one column for each feature."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..common.arrays import Matrix
+from ..common.errors import DataError
+from ..common.limits import check_design_size
+from ..common.wording import count, names, x_symbols
+from .features import Choice, Feature, Number, feature_for, source_columns
+
+
+def first_reading(X: Any, chosen: Sequence[Choice] | None) -> tuple[tuple[Feature, ...], Matrix]:
+    """The features of X (all of its columns, unless some are `chosen`), and their values."""
+    X = _two_dimensional(X)
+    if chosen is None and isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
+        features: tuple[Feature, ...] = tuple(map(Number, x_symbols(X.shape[1])))
+    else:
+        X = _named(X, x_symbols(X.shape[1]))
+        choices = dict.fromkeys(X.columns if chosen is None else chosen)
+        check_design_size(len(X), len(choices), "Choose fewer features.")
+        features = tuple(feature_for(choice, X) for choice in choices)
+    if not features:
+        raise DataError("There is nothing to predict from. Choose at least one feature.")
+    return features, _values(X, features)
+
+
+def later_reading(X: Any, features: tuple[Feature, ...]) -> Matrix:
+    """The values of known features in new rows. An array is matched by position."""
+    wanted = needed_columns(features)
+    if isinstance(X, pd.Series) and set(wanted) <= set(X.index):
+        X = X.to_frame().T
+    elif isinstance(X, dict):
+        X = pd.DataFrame({name: np.atleast_1d(cells) for name, cells in X.items()})
+    elif np.ndim(X) == 1 and len(wanted) > 1:
+        X = [list(X)]
+    X = _two_dimensional(X)
+    unnamed = wanted == x_symbols(len(wanted))  # The model was fitted on an array.
+    if unnamed and isinstance(X, pd.DataFrame) and not set(wanted) & set(X.columns):
+        X = X.to_numpy()
+    if isinstance(X, np.ndarray) and X.shape[1] != len(wanted):
+        raise DataError(f"Each row needs {count(len(wanted), 'value')}: {names(wanted)}.")
+    return _values(_named(X, wanted), features)
+
+
+def needed_columns(features: tuple[Feature, ...]) -> list[str]:
+    return list(dict.fromkeys(name for feature in features for name in source_columns(feature)))
+
+
+def _two_dimensional(X: Any) -> pd.DataFrame | np.ndarray:
+    if isinstance(X, pd.DataFrame):
+        return X
+    if isinstance(X, pd.Series) and X.name is not None:
+        return X.to_frame()
+    try:
+        array = np.asarray(X)
+    except ValueError as error:
+        raise DataError("The rows of X have different lengths. Give each the same.") from error
+    if array.ndim > 2:
+        raise DataError("X must be a table: one row for each example, one column for each feature.")
+    if array.dtype.kind == "U":  # NumPy would turn the numbers beside a label into text.
+        array = np.asarray(X, dtype=object)
+    return array if array.ndim == 2 else array.reshape(-1, 1)
+
+
+def _named(X: pd.DataFrame | np.ndarray, fallback: list[str]) -> pd.DataFrame:
+    if isinstance(X, np.ndarray):
+        return pd.DataFrame(X, columns=fallback, copy=False)
+    if X.columns.inferred_type != "string":
+        X = X.rename(columns=str)
+    if X.columns.has_duplicates:
+        repeated = X.columns[X.columns.duplicated()].unique()
+        raise DataError(f"More than one column is called {names(repeated)}. Rename or drop one.")
+    return X
+
+
+def _values(X: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> Matrix:
+    if isinstance(X, np.ndarray):
+        return X.astype(np.float64, copy=False)
+    if features == tuple(map(Number, X.columns)) and all(X.dtypes == np.float64):
+        return X.to_numpy()  # Often a view, with nothing to copy.
+    values = np.empty((len(X), len(features)), order="F")
+    for j, feature in enumerate(features):
+        values[:, j] = feature.read(X)
+    return values

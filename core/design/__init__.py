@@ -1,0 +1,1 @@
+"""From examples to the terms that θ multiplies, and one pass over their rows."""

@@ -1,0 +1,132 @@
+"""One pass over the rows, after which least squares never needs them again.
+
+Squared error depends on the rows only through their means and covariances. A triangular
+factor R, with RᵀR = covariance, therefore acts as a few made-up rows that give the same
+cost and the same gradient for every θ. A step of descent on them costs nothing in m.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..common.arrays import Matrix, Vector, in_blocks, power_of_two_above, triangular_factor
+from .basis import Basis
+
+# Forming XᵀX loses about log₁₀(condition) digits, so it is only trusted this far.
+WORST_FAST_CONDITION = 1e4
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The columns of [X y]. Each mean is pivot + offset, kept apart to keep its digits.
+
+    `condition` is that of the scaled XᵀX, where it is known to be small.
+    """
+
+    pivot: Vector
+    offset: Vector
+    sigma: Vector
+    factor: Matrix
+    condition: float | None
+
+    @property
+    def mean(self) -> Vector:
+        return self.pivot + self.offset
+
+    def rows(self, basis: Basis) -> tuple[Matrix, Vector]:
+        """A small X and y whose sum of squared errors is the real rows' mean squared error."""
+        rows = np.zeros((1 + len(self.factor), 1 + len(self.pivot)))
+        rows[0, 0] = 1
+        rows[0, 1:] = self.pivot
+        rows[0, 1:-1] -= basis.shift
+        rows[0, 1:] += self.offset
+        rows[1:, 1:] = self.factor
+        rows[:, 1:-1] /= basis.scale
+        return np.ascontiguousarray(rows[:, 1 - basis.intercept : -1]), rows[:, -1].copy()
+
+
+def summarise(X: Matrix, y: Vector) -> Summary:
+    with np.errstate(all="ignore"):
+        fast = _by_cholesky(X, y) if len(y) > X.shape[1] + 1 else None
+    return fast or _by_qr(X, y)
+
+
+def column_extent(X: Matrix) -> tuple[Vector, Vector]:
+    ends = np.array(in_blocks(lambda b: (X[b].min(axis=0), X[b].max(axis=0)), X.shape))
+    return ends[:, 0].min(axis=0), ends[:, 1].max(axis=0)
+
+
+def _by_cholesky(X: Matrix, y: Vector) -> Summary | None:
+    """The fast way, through XᵀX. None where that would cost digits."""
+    n = X.shape[1]
+    pivot, moments = _moments(X, y)
+    offset = moments[-1, :-1]
+    covariance = moments[:-1, :-1] - offset[:, None] * offset
+    variance = covariance.diagonal()
+    if not ((variance > moments.diagonal()[:-1] / 16) & (variance > 1e-280)).all():
+        return None
+    sigma = np.sqrt(variance)
+    correlation = covariance / sigma / sigma[:, None]
+    curvatures = np.linalg.eigvalsh(correlation[:n, :n])
+    if n and not curvatures[-1] < WORST_FAST_CONDITION * curvatures[0]:
+        return None
+
+    # An exact fit would leave nothing to factor in y's corner, so 1 is lent to it.
+    correlation[n, n] += 1
+    factor = np.linalg.cholesky(correlation).T
+    unexplained = factor[n, n] ** 2 - 1
+    if unexplained < 1e-4:  # Too small to get by subtraction: measure it on the rows.
+        w = np.linalg.solve(factor[:n, :n], factor[:n, n]) / sigma[:n]
+
+        def errors(block: slice) -> Vector:
+            return (X[block] - pivot[:n]) @ w - (y[block] - pivot[n]) / sigma[n]
+
+        unexplained = np.concatenate(in_blocks(errors, X.shape)).var()
+    factor[n, n] = np.sqrt(unexplained)
+    return Summary(pivot, offset, sigma, factor * sigma, curvatures[-1] / curvatures[0] if n else 1)
+
+
+def _moments(X: Matrix, y: Vector) -> tuple[Vector, Matrix]:
+    """A pivot near the middle of [X y], and the mean products of [X y 1] about that pivot."""
+    m, n = X.shape
+    stride = 1 + m // 128
+    sample = X[::stride]
+    pivot = np.zeros(n + 1)
+    pivot[:n], pivot[n] = sample.sum(axis=0) / len(sample), y[::stride].sum() / len(sample)
+    # Columns that already straddle zero can be multiplied where they lie, with no copy.
+    in_place = m > 1_000 and bool((np.abs(pivot[:n]) < 2.5 * sample.std(axis=0)).all())
+    if in_place:
+        pivot[:n] = 0
+
+    def products(block: slice) -> Matrix:
+        x = X[block] if in_place else X[block] - pivot[:n]
+        last = np.ones((2, len(x)))
+        np.subtract(y[block], pivot[n], out=last[0])
+        sums = np.empty((n + 2, n + 2))
+        sums[:n, :n], sums[n:, :n], sums[n:, n:] = x.T @ x, last @ x, last @ last.T
+        sums[:n, n:] = sums[n:, :n].T
+        return sums
+
+    first, *others = in_blocks(products, X.shape)
+    return pivot, sum(others, first) / m
+
+
+def _by_qr(X: Matrix, y: Vector) -> Summary:
+    """The careful way, for constant, redundant, huge or tiny columns, and for few rows."""
+    least, greatest = column_extent(X)
+    least, greatest = np.append(least, y.min()), np.append(greatest, y.max())
+    # The mean of a constant column can be off by a rounding; clipping makes it exact.
+    pivot = np.clip(np.append(X.mean(axis=0), y.mean()), least, greatest)
+    unit = power_of_two_above(greatest - least)
+
+    def triangle(block: slice) -> Matrix:
+        rows = np.ones((len(y[block]), len(pivot) + 1), order="F")
+        rows[:, 1:-1], rows[:, -1] = X[block], y[block]
+        rows[:, 1:] -= pivot
+        rows[:, 1:] /= unit
+        return triangular_factor(rows)
+
+    triangles = in_blocks(triangle, X.shape, most_rows=max(2_048, 4 * X.shape[1]))
+    R = triangles[0] if len(triangles) == 1 else triangular_factor(np.vstack(triangles))
+    R = R[:, 1:] / R[0, 0]
+    return Summary(pivot, R[0] * unit, np.linalg.norm(R[1:], axis=0) * unit, R[1:] * unit, None)

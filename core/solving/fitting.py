@@ -1,0 +1,50 @@
+"""The whole pipeline in one call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..common.errors import DataError
+from ..common.wording import quote
+from ..data.examples import prepare
+from ..data.features import Choice
+from ..design.design import Design
+from .model import Model
+from .problem import Problem
+
+
+def fit(
+    X: Any,
+    y: Any,
+    kind: str = "linear",
+    solver: str = "exact",
+    degree: int = 1,
+    l2: float = 0.0,
+    scaling: str = "zscore",
+    centre: bool = True,
+    intercept: bool = True,
+    alpha: float | None = None,
+    iterations: int | None = None,
+    positive: object = None,
+    *,
+    features: Sequence[Choice] | None = None,
+    fill: bool = False,
+) -> Model:
+    """Fit a regression of y (a Series or 1-D array) on X (a DataFrame or 2-D array).
+
+    kind: "linear" or "logistic".
+    solver: "exact" (the normal equation, or Newton's method) or "gradient_descent".
+    degree: the highest power of the numeric columns, cross terms included.
+    l2: the penalty λ, on the scaled weights and never on the intercept.
+    scaling: "zscore", "mean", "max" or "none".
+    centre: when scaling, also centre x before taking powers. False is the course's order.
+    alpha: the learning rate. None chooses it from the curvature of the cost.
+    iterations: that many steps from zeros. None runs until converged, up to a cap.
+    positive: the label that counts as 1. None takes yes or true, or else the greatest.
+    features: names of the columns to use, and `Engineered` features. None uses all of X.
+    fill: fill blank features instead of leaving their rows out.
+    """
+    if solver not in ("exact", "gradient_descent"):
+        raise DataError(f"solver must be 'exact' or 'gradient_descent', not {quote(solver)}.")
+    examples = prepare(X, y, kind, features=features, positive=positive, fill=fill)
+    problem = Problem(Design(examples, degree, bool(intercept)), scaling, centre, l2)
+    return problem.exact if solver == "exact" else problem.descend(alpha, iterations)

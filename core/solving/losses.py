@@ -1,0 +1,88 @@
+"""What one example costs, given its score z = w·x + b and its target y."""
+
+import math
+from typing import Protocol
+
+import numpy as np
+
+from ..common.arrays import Vector, dot
+
+
+def sigmoid(z: Vector) -> Vector:
+    """g(z) = 1 / (1 + e⁻ᶻ), arranged so that the exponential cannot overflow."""
+    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+
+
+def _sum_of_logs(factors: Vector) -> float:
+    """Logarithms are slow, so multiply first: a thousand factors of at most 2 cannot overflow."""
+    if len(factors) <= 1_000:
+        return math.log(np.multiply.reduce(factors))
+    return np.log(np.multiply.reduceat(factors, np.arange(0, len(factors), 1_000))).sum()
+
+
+class Loss(Protocol):
+    greatest_curvature: float
+
+    def predict(self, z: Vector) -> Vector:
+        """The model's output f."""
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        """The loss of each example."""
+
+    def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
+        """The summed loss, and each example's ∂loss/∂z. For both losses that is f − y."""
+
+    def curvature(self, z: Vector) -> Vector:
+        """Each example's ∂²loss/∂z²."""
+
+
+class SquaredLoss:
+    """½(f − y)², with f = z."""
+
+    greatest_curvature = 1.0
+
+    def predict(self, z: Vector) -> Vector:
+        return z
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        return (z - y) ** 2 / 2
+
+    def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
+        errors = z - y
+        return dot(errors, errors) / 2, errors
+
+    def curvature(self, z: Vector) -> Vector:
+        return np.ones_like(z)
+
+
+class LogisticLoss:
+    """−log f where y = 1, and −log(1 − f) where y = 0, with f = g(z)."""
+
+    greatest_curvature = 0.25
+
+    def predict(self, z: Vector) -> Vector:
+        return sigmoid(z)
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        # Both cases are log(1 + eᵗ), where t is how far z lies on the wrong side of 0.
+        # Working from z avoids log 0 when f rounds to 0 or 1.
+        t = (1 - 2 * y) * z
+        return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
+
+    def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
+        # f is its nearer class, 0 or 1, give or take a doubt of g(−|z|).
+        # Keeping the two apart keeps the digits of f − y when f is very near y.
+        doubt = np.exp(-np.abs(z))
+        factors = doubt + 1
+        doubt /= factors
+        errors = ~np.signbit(z) - y
+        total = dot(errors, z) + _sum_of_logs(factors)
+        errors -= np.copysign(doubt, z, out=doubt)
+        return total, errors
+
+    def curvature(self, z: Vector) -> Vector:
+        tail = np.exp(-np.abs(z))
+        return tail / (1 + tail) ** 2  # f(1 − f)
+
+
+LOSSES: dict[str, Loss] = {"linear": SquaredLoss(), "logistic": LogisticLoss()}

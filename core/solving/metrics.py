@@ -1,0 +1,101 @@
+"""How well a model's scores z fit the targets y."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..common.arrays import Vector, in_blocks, root_mean_square, sample_rows
+from .losses import LOSSES
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """The four ways in which a yes-or-no prediction can turn out. An empty ratio is NaN."""
+
+    true_positives: int
+    false_positives: int
+    false_negatives: int
+    true_negatives: int
+
+    @classmethod
+    def of(cls, outputs: Vector, y: Vector, threshold: float = 0.5) -> "Confusion":
+        said, truly = outputs >= threshold, y == 1
+        hits, yeses, positives = (int(np.count_nonzero(m)) for m in (said & truly, said, truly))
+        return cls(hits, yeses - hits, positives - hits, len(y) - yeses - positives + hits)
+
+    @property
+    def wrong(self) -> int:
+        return self.false_positives + self.false_negatives
+
+    @property
+    def accuracy(self) -> float:
+        return _share(self.true_positives + self.true_negatives, self.wrong)
+
+    @property
+    def precision(self) -> float:
+        return _share(self.true_positives, self.false_positives)
+
+    @property
+    def recall(self) -> float:
+        return _share(self.true_positives, self.false_negatives)
+
+    @property
+    def false_alarm_rate(self) -> float:
+        return _share(self.false_positives, self.true_negatives)
+
+    @property
+    def f1(self) -> float:
+        return _share(2 * self.true_positives, self.wrong)
+
+
+def _share(part: int, rest: int) -> float:
+    return part / (part + rest) if part + rest else np.nan
+
+
+def roc_curve(z: Vector, y: Vector, most: int = 600) -> tuple[Vector, Vector]:
+    """The false alarm rate and the recall, as the threshold falls through up to `most` scores."""
+    thresholds = np.unique(np.append(z[sample_rows(len(z), most)], [-np.inf, np.inf]))[::-1]
+    zeros, ones = np.sort(z[y == 0]), np.sort(z[y == 1])
+    return (
+        1 - np.searchsorted(zeros, thresholds) / len(zeros),
+        1 - np.searchsorted(ones, thresholds) / len(ones),
+    )
+
+
+def auc(z: Vector, y: Vector) -> float:
+    """The area under that curve: the chance that a random 1 scores above a random 0."""
+    zeros, ones = np.sort(z[y == 0]), np.sort(z[y == 1])
+    if not (len(zeros) and len(ones)):
+        return np.nan
+    beaten = np.searchsorted(zeros, ones, "left").mean()
+    beaten_or_tied = np.searchsorted(zeros, ones, "right").mean()
+    return float(beaten + beaten_or_tied) / 2 / len(zeros)
+
+
+def error_from_loss(kind: str, mean_loss: np.ndarray) -> np.ndarray:
+    """The one figure by which models are compared: RMSE, or log loss."""
+    return np.sqrt(2 * mean_loss) if kind == "linear" else mean_loss
+
+
+def error(kind: str, z: Vector, y: Vector) -> float:
+    with np.errstate(over="ignore"):
+        totals = in_blocks(lambda b: LOSSES[kind].each(z[b], y[b]).sum(), (len(y), 1))
+        return float(error_from_loss(kind, np.sum(totals) / len(y)))
+
+
+def fit_metrics(kind: str, z: Vector, y: Vector) -> dict[str, float]:
+    if kind == "linear":
+        errors = z - y
+        rmse, spread = root_mean_square(errors), root_mean_square(y - y.mean())
+        r_squared = 1 - (rmse / spread) * (rmse / spread) if spread else np.nan
+        return {"R²": r_squared, "RMSE": rmse, "MAE": float(np.abs(errors, out=errors).mean())}
+    confusion = Confusion.of(z, y, threshold=0.0)  # g(z) ≥ 0.5 exactly where z ≥ 0.
+    return {
+        "Accuracy": confusion.accuracy,
+        "Majority baseline": float(max(y.mean(), 1 - y.mean())),
+        "Precision": confusion.precision,
+        "Recall": confusion.recall,
+        "F1": confusion.f1,
+        "Log loss": error(kind, z, y),
+        "AUC": auc(z, y),
+    }

@@ -1,0 +1,101 @@
+"""A fitted model. It holds no training rows, and never changes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..common.arrays import Matrix, Vector, in_blocks
+from ..common.lazy import lazy
+from ..common.wording import count, number
+from ..data.encoding import Encoder
+from ..data.inputs import later_reading
+from ..data.target import Target
+from .exact import Solution
+from .losses import LOSSES
+from .run import Run
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """`run` is the path that gradient descent took; an exact model has none."""
+
+    solution: Solution
+    encoder: Encoder
+    target: Target
+    m: int
+    notes: tuple[str, ...]
+    seconds: float
+    run: Run | None = None
+
+    @property
+    def cost(self) -> float:
+        return float(self.solution.cost)
+
+    @property
+    def status(self) -> str:
+        """'converged', 'unfinished', 'diverged' or 'separated'."""
+        return self.solution.status
+
+    @property
+    def steps(self) -> int:
+        return self.solution.steps
+
+    @property
+    def method(self) -> str:
+        if self.run:
+            return "gradient descent"
+        return "the normal equation" if self.target.kind == "linear" else "Newton's method"
+
+    @lazy
+    def names(self) -> list[str]:
+        basis = self.solution.basis
+        return ["intercept"] * basis.intercept + basis.terms.names(self.encoder.names)
+
+    @property
+    def coefficients(self) -> pd.Series:
+        """In the data's own units: the intercept, then each term."""
+        return pd.Series(self.solution.coefficients, self.names, name="coefficient", copy=True)
+
+    def predict(self, X: Any) -> Vector:
+        """Values, or probabilities for logistic regression, from raw rows.
+
+        A row with a blank, or with a label that training never saw, gets NaN.
+        """
+        values = self.encoder.filled(later_reading(X, self.encoder.features))
+        unusable = ~np.isfinite(values).all(axis=1)
+        for unseen in self.encoder.unseen(values).values():
+            unusable |= unseen
+        with np.errstate(all="ignore"):
+            return np.where(unusable, np.nan, self.output(self.scores(values)))
+
+    def scores(self, values: Matrix) -> Vector:
+        """z = w·x + b for features already read.
+
+        It uses the scaled basis: raw coefficients can cancel away every digit.
+        """
+        basis, theta = self.solution.basis, self.solution.theta
+
+        def score(block: slice) -> Vector:
+            X = self.encoder.encode(values[block])
+            return basis.combine(basis.terms.expand(X, basis.origin), theta)
+
+        return np.concatenate(in_blocks(score, (len(values), basis.size), most_rows=4_096))
+
+    def output(self, z: Vector) -> Vector:
+        return LOSSES[self.target.kind].predict(z)
+
+    def __repr__(self) -> str:
+        width = max(map(len, self.names))
+        steps = f" after {count(self.steps, 'step')}" if self.steps > 1 or self.run else ""
+        pairs = zip(self.names, self.solution.coefficients, strict=True)
+        return "\n".join(
+            [
+                f"{self.target.kind.capitalize()} regression of {self.target.name} "
+                f"on {count(self.m, 'row')}, by {self.method}",
+                f"{self.status}{steps}, cost {number(self.cost, 6)}",
+                *(f"  {name:<{width}}  {number(value, 6):>14}" for name, value in pairs),
+                *self.notes,
+            ]
+        )

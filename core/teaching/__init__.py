@@ -1,0 +1,1 @@
+"""The numbers behind the app's pictures, exercises and experiments."""

@@ -1,0 +1,141 @@
+"""Batch, mini-batch, stochastic and momentum descent: one loop, fed four kinds of gradient."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from ...common.arrays import Matrix, Rows, Vector, sample_rows
+from ...common.errors import DataError
+from ...common.wording import listing, number
+from ...solving.cost import Cost
+from ...solving.problem import Problem
+from ...textbook.descent import Evaluate, gradient_descent
+
+BATCH, MINI_BATCH, STOCHASTIC, MOMENTUM = "Batch", "Mini-batch", "Stochastic", "Momentum"
+MOST_EPOCHS = 100
+# Stochastic descent takes one step a row, so the rows are sampled to keep within these.
+MOST_STEPS = {"linear": 4_000, "logistic": 2_000}
+MOST_ROWS = 500
+MOST_POINTS = 300
+# A path ends once its cost has grown this much.
+RUNAWAY = 1e4
+
+
+@dataclass(frozen=True, eq=False)
+class Variants:
+    """`table` has method, passes and cost. `paths` has θ for each of a method's rows in it.
+
+    `cost` is J on the rows that were used, and `note` says so if they are a sample.
+    """
+
+    table: pd.DataFrame
+    paths: dict[str, Matrix]
+    diverged: tuple[str, ...]
+    cost: Cost
+    note: str
+    finding: str
+
+
+def variants(
+    problem: Problem,
+    alpha: float | None = None,
+    epochs: int = 10,
+    batch_size: int = 16,
+    momentum: float = 0.5,
+) -> Variants:
+    """Each method makes `epochs` passes over the rows, from zeros and with the same α."""
+    alpha = problem.curvature.safe_alpha / 3 if alpha is None else alpha
+    _check(alpha, epochs, batch_size, momentum)
+    epochs, examples = int(epochs), problem.examples
+    rows = sample_rows(examples.m, min(MOST_STEPS[examples.target.kind] // epochs, MOST_ROWS))
+    m = len(rows)
+    cost = replace(problem.cost, X=problem.basis.rows(examples.X[rows]), y=examples.y[rows], m=m)
+    batches = math.ceil(m / batch_size)
+    methods = {
+        BATCH: (cost.evaluate, 1),
+        MINI_BATCH: (in_batches(cost, int(batch_size)), batches),
+        STOCHASTIC: (in_batches(cost, 1), m),
+        MOMENTUM: (with_momentum(cost.evaluate, momentum), 1),
+    }
+    paths, tables, diverged = {}, [], []
+    for method, (evaluate, per_pass) in methods.items():
+        with np.errstate(all="ignore"):
+            descent = gradient_descent(evaluate, alpha, np.zeros(problem.basis.size))
+            thetas = np.array([theta for theta, _ in islice(descent, epochs * per_pass + 1)])
+            steps, costs = _steps_to_show(cost, thetas)
+        paths[method] = thetas[steps]
+        tables.append(pd.DataFrame({"method": method, "passes": steps / per_pass, "cost": costs}))
+        if steps[-1] < len(thetas) - 1:
+            diverged.append(method)
+    table = pd.concat(tables, ignore_index=True)
+    note = f"These runs use a sample of {m:,} of the {examples.m:,} rows." * (m < examples.m)
+    return Variants(table, paths, tuple(diverged), cost, note, _finding(table, diverged, epochs))
+
+
+def in_batches(cost: Cost, size: int) -> Evaluate:
+    """Each gradient comes from the next few rows. They are shuffled before every pass."""
+
+    def batches() -> Iterator[Cost]:
+        random = np.random.default_rng(0)
+        while True:
+            order = random.permutation(cost.m)
+            X, y = cost.X[order], cost.y[order]
+            for start in range(0, cost.m, size):
+                rows = slice(start, start + size)
+                yield Cost(X[rows], y[rows], cost.loss, cost.penalty, len(y[rows]))
+
+    stream = batches()
+    return lambda theta: next(stream).evaluate(theta)
+
+
+def with_momentum(evaluate: Evaluate, beta: float) -> Evaluate:
+    """Step along v ← βv + ∇J(θ), so that a steady slope builds up speed."""
+    velocity: Vector | float = 0.0
+
+    def rolling(theta: Vector) -> tuple[float, Vector]:
+        nonlocal velocity
+        J, gradient = evaluate(theta)
+        velocity = beta * velocity + gradient
+        return J, velocity
+
+    return rolling
+
+
+def _steps_to_show(cost: Cost, thetas: Matrix) -> tuple[Rows, Vector]:
+    """Evenly spaced steps and their costs, ending before the cost runs away."""
+    steps = np.unique(np.linspace(0, len(thetas) - 1, MOST_POINTS).round().astype(int))
+    costs = cost.values(thetas[steps])
+    wild = ~(costs / RUNAWAY <= costs[0])
+    if not wild.any():
+        return steps, costs
+    end = steps[max(wild.argmax(), 1)]
+    return _steps_to_show(cost, thetas[:end]) if end > 1 else (steps[:1], costs[:1])
+
+
+def _finding(table: pd.DataFrame, diverged: list[str], epochs: int) -> str:
+    costs = table.groupby("method", sort=False)["cost"]
+    ends = costs.last().drop(diverged)
+    ends = ends[ends < costs.first().iloc[0]]
+    failed = [method.lower() for method in table["method"].unique() if method not in ends]
+    if ends.empty:
+        return "No method lowered the cost with this α, so try a smaller one."
+    results = listing(f"{number(J)} for {str(m).lower()}" for m, J in ends.sort_values().items())
+    trouble = f", while {listing(failed)} descent did not lower it" if failed else ""
+    return (
+        f"After {epochs} pass{'es' * (epochs > 1)} over the rows, the cost is {results}{trouble}."
+    )
+
+
+def _check(alpha: float, epochs: int, batch_size: int, momentum: float) -> None:
+    if not 0 < alpha < math.inf:
+        raise DataError("α must be a number above 0.")
+    if not (1 <= epochs <= MOST_EPOCHS and epochs % 1 == 0):
+        raise DataError(f"The passes must be a whole number from 1 to {MOST_EPOCHS}.")
+    if not (batch_size >= 1 and batch_size % 1 == 0):
+        raise DataError("The batch size must be a whole number, 1 or more.")
+    if not 0 <= momentum < 1:
+        raise DataError("Momentum must be at least 0 and below 1.")

@@ -1,0 +1,39 @@
+"""Contour lines of a surface that is known on a grid."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from contourpy import contour_generator
+
+from ...common.arrays import Matrix
+
+# Columns of equal length, ready for a chart.
+Columns = dict[str, np.ndarray]
+
+
+def stack(parts: Iterable[Columns], *fields: str) -> Columns:
+    """Several sets of columns as one. A single value is repeated down its part."""
+    whole = [np.broadcast_arrays(*(part[field] for field in fields)) for part in parts]
+    if not whole:
+        return {field: np.zeros(0) for field in fields}
+    return {field: np.concatenate([w[i].ravel() for w in whole]) for i, field in enumerate(fields)}
+
+
+def contour_lines(x: Matrix, y: Matrix, height: Matrix, levels: Iterable[float]) -> Columns:
+    """The points (x, y) of each `line`, in drawing `order`."""
+    # Tracing works near the unit square, whatever the size of the numbers.
+    wide, tall = np.abs(x).max() or 1.0, np.abs(y).max() or 1.0
+    tracer = contour_generator(x / wide, y / tall, np.ma.masked_invalid(height))
+    lines = [np.asarray(line) for level in levels for line in tracer.lines(level)]
+    return stack(
+        (
+            {
+                "x": p[:, 0] * wide,
+                "y": p[:, 1] * tall,
+                "line": np.array(i),
+                "order": np.r_[: len(p)],
+            }
+            for i, p in enumerate(lines)
+        ),
+        *("x", "y", "line", "order"),
+    )

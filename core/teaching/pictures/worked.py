@@ -1,0 +1,118 @@
+"""One step of each method, with every number that goes into it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...common.arrays import Matrix, Vector, triangular_factor
+from ...common.wording import number
+from ...design.basis import Basis
+from ...solving.hessian import hessian_solver
+from ...solving.problem import Problem
+from .contours import Columns
+from .scene import Axis, Scene
+
+SHOWN_ROWS = 4
+# Relative to its neighbours, anything this small is a zero that rounding has disturbed.
+DUST = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedStep:
+    """The first few rows in full, then the sums over all of them."""
+
+    theta: Vector
+    rows: Matrix
+    y: Vector
+    z: Vector
+    predictions: Vector
+    errors: Vector
+    error_sums: Vector
+    shrinkage: Vector
+    gradient: Vector
+    updated: Vector
+    cost: float
+    next_cost: float
+
+
+def first_rows(problem: Problem) -> tuple[Matrix, Vector]:
+    examples = problem.examples
+    return problem.basis.rows(examples.X[:SHOWN_ROWS]), examples.y[:SHOWN_ROWS]
+
+
+def work_descent_step(problem: Problem, theta: Vector, alpha: float) -> WorkedStep:
+    cost, (rows, y) = problem.cost, first_rows(problem)
+    with np.errstate(all="ignore"):
+        J, gradient = cost.evaluate(theta)
+        z, shrinkage, updated = rows @ theta, cost.penalty * theta, theta - alpha * gradient
+        f, sums = cost.loss.predict(z), (gradient - shrinkage) * problem.examples.m
+        next_J = cost.evaluate(updated)[0]
+    return WorkedStep(theta, rows, y, z, f, f - y, sums, shrinkage, gradient, updated, J, next_J)
+
+
+def work_exact_step(problem: Problem, theta: Vector) -> tuple[Matrix, Vector, Vector]:
+    """XᵀWX + λD, the right side Xᵀ(y − f) − λDθ, and the change of θ that solves them.
+
+    For least squares from θ = 0, W is 1 and f is 0, so this is the normal equation itself.
+    """
+    cost, m = problem.cost, problem.examples.m
+    gradient = cost.evaluate(theta)[1]
+    rank = problem.design.redundancy.rank if problem.many_solutions else None
+    change = problem.optimum if problem.is_linear else -hessian_solver(cost, theta, rank)(gradient)
+    with np.errstate(over="ignore"):
+        square = m * cost.hessian(theta)
+    size = np.sqrt(square.diagonal())
+    return (
+        np.where(np.abs(square) < DUST * size * size[:, None], 0.0, square),
+        -m * gradient,
+        change,
+    )
+
+
+def term_names(problem: Problem) -> list[str]:
+    """The terms as they are before scaling: (x − 5)² where x is centred first."""
+    basis, names = problem.basis, problem.examples.encoder.names
+    if basis.origin is not None:
+        names = [
+            f"{name} {'−+'[int(mean < 0)]} {number(abs(mean), 5)}" if mean else name
+            for name, mean in zip(names, basis.origin, strict=True)
+        ]
+    return basis.terms.names(names)
+
+
+def shifts(basis: Basis) -> Vector:
+    return np.where(np.abs(basis.shift) < DUST * basis.scale, 0.0, basis.shift)
+
+
+def hand_fit(problem: Problem, scene: Scene, axis: Axis) -> tuple[Columns, Columns, Columns]:
+    """All that a browser needs to draw any line b + w·u, and to give its cost on every row.
+
+    These are the points and the line's two ends, each with its scaled x as `u`; and the bowl,
+    J(θ) = J + ½‖R(θ − (b, w))‖².
+    """
+    x, cases = scene.along(axis, 2)
+    points = {"x": axis.values, "y": scene.y, "u": problem.basis.rows(scene.values)[:, 1]}
+    R = triangular_factor(np.vstack([problem.cost.X, problem.cost.penalty_rows()]))
+    bowl = [problem.exact.cost, *problem.optimum, *R[0], R[1, 1]]
+    names = ("J", "b", "w", "r11", "r12", "r22")
+    return (
+        points,
+        {"x": x, "u": problem.basis.rows(cases)[:, 1]},
+        {name: np.array([value]) for name, value in zip(names, bowl, strict=True)},
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    """One row on its way into X: each term before and after scaling."""
+
+    names: list[str]
+    terms: Vector
+    scaled: Vector
+
+
+def follow_row(problem: Problem, values: Matrix) -> Journey:
+    basis = problem.basis
+    expanded = basis.terms.expand(problem.examples.encoder.encode(values), basis.origin)
+    scaled = basis.design(expanded)[0, int(basis.intercept) :]
+    return Journey(term_names(problem), expanded[0], scaled)

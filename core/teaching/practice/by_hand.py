@@ -1,0 +1,166 @@
+"""Exercises for pencil and paper. They are marked from the rounded numbers that are shown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from ...common.arrays import Vector
+from ...common.wording import number
+from ...solving.cost import Cost
+from ...solving.losses import LOSSES
+from ...textbook.descent import Evaluate, gradient_descent
+from ...textbook.scaling import shift_and_scale
+from .exercise import Exercise, Feedback, Screen
+from .notation import in_notation, parameter_names
+from .rows import ShortRows, short_rows
+from .slips import faulty_objectives, faulty_steps, faulty_totals, penalty_part
+
+# Room for rounding to three decimals along the way.
+TOLERANCE = 0.002
+PRECISION = "Give three decimals."
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A small cost, a θ to start from, and the words that set them out."""
+
+    rows: ShortRows
+    cost: Cost
+    theta: Vector
+    names: list[str]
+    setting: str
+
+    def working(self) -> str:
+        f = self.cost.loss.predict(self.cost.X @ self.theta)
+        return f"The predictions are {_list(f)}, so the errors are {_list(f - self.cost.y)}."
+
+
+def cost_by_hand(screen: Screen, *, squared_term: bool = False, l2: float = 0.0) -> Exercise:
+    sheet = _sheet(screen, 1, squared_term, l2)
+    cost, thetas, m = sheet.cost, sheet.theta[None], sheet.cost.m
+    J, penalty = cost.values(thetas), penalty_part(cost, thetas)
+    slips = [(slip.advice, total) for slip, total in faulty_totals(cost, m, J, penalty)]
+    for slip, objective, factor in faulty_objectives(cost, m):
+        if factor == 1 and objective.penalty.any():
+            slips.append((slip.advice, objective.values(thetas)))
+    if screen.problem.is_linear:
+        losses = "Half of each error's square"
+    else:
+        losses = (
+            "The loss is −ln p where y = 1 and −ln(1 − p) where y = 0, for a prediction p. That"
+        )
+        slips.append(("That uses logarithms to base 10. Use ln.", J / np.log(10)))
+        slips.append(("The minus sign is missing: a loss is never below 0.", -J))
+    each = cost.loss.each(cost.X @ sheet.theta, cost.y)
+    working = f"{sheet.working()} {losses} gives {_list(each)}, with mean {number(each.mean(), 5)}."
+    if l2:
+        working += f" The penalty, λ/2m times the sum of squared weights, adds {_list(penalty)}."
+    return Exercise(
+        f"{sheet.setting} What is the cost J on these rows? {PRECISION}",
+        _marker(J, ["J"], _worded(slips, screen, sheet), working),
+        sheet.rows.table,
+        blanks=("J",),
+    )
+
+
+def step_by_hand(screen: Screen, *, features: int = 1, l2: float = 0.0) -> Exercise:
+    sheet = _sheet(screen, features, False, l2)
+    cost, alpha = sheet.cost, 0.1 if screen.problem.is_linear else 0.5
+
+    def step(evaluate: Evaluate, alpha: float = alpha) -> Vector:
+        return next(islice(gradient_descent(evaluate, alpha, sheet.theta), 1, None))[0]
+
+    slips = [(slip.advice, step(evaluate)) for slip, evaluate in faulty_steps(cost, cost.m, alpha)]
+    slips.append(("That goes uphill. Subtract α × the gradient.", step(cost.evaluate, -alpha)))
+    gradient = cost.evaluate(sheet.theta)[1]
+    slips.append(("That is the gradient. Now subtract α times it from each parameter.", gradient))
+    working = (
+        f"{sheet.working()} The gradient is the mean error for {sheet.names[0]}, and the mean of "
+        f"error × feature{', plus λ/m × the weight,' * bool(l2)} for a weight: {_list(gradient)}. "
+        "Subtract α times each."
+    )
+    return Exercise(
+        f"{sheet.setting} Take one step of gradient descent on these rows, with α = {alpha}. "
+        f"Where does it land? {PRECISION}",
+        _marker(step(cost.evaluate), sheet.names, _worded(slips, screen, sheet), working),
+        sheet.rows.table,
+        blanks=tuple(sheet.names),
+    )
+
+
+def zscore_by_hand(screen: Screen) -> Exercise:
+    rows = short_rows(screen.problem.examples, 1)
+    x, mean, sigma = rows.X, rows.X.mean(axis=0), rows.X.std(axis=0)
+
+    def scaled(method: str, sigma: Vector) -> Vector:
+        shift, scale = shift_and_scale(method, mean, sigma, lambda: (x.min(axis=0), x.max(axis=0)))
+        return (x[-1] - shift) / scale
+
+    slips = [
+        ("That σ divides by m − 1. The course's divides by m.", scaled("zscore", x.std(0, ddof=1))),
+        ("That divides by the variance. Take its square root.", scaled("zscore", sigma**2)),
+        ("That divides by max − min, which is mean normalisation.", scaled("mean", sigma)),
+        ("The mean was not subtracted first.", x[-1] / sigma),
+    ]
+    working = f"The mean is μ = {_list(mean)} and σ = {_list(sigma)}. The z-score is (x − μ) / σ."
+    return Exercise(
+        f"{rows.legend} Among these rows alone, what is the z-score of the last x? {PRECISION}",
+        _marker(scaled("zscore", sigma), ["z-score"], slips, working),
+        rows.table,
+        blanks=("z-score",),
+    )
+
+
+def _sheet(screen: Screen, features: int, squared_term: bool, l2: float) -> Sheet:
+    examples = screen.problem.examples
+    rows = short_rows(examples, features)
+    m, terms = len(rows.y), [*rows.names, *["x²"] * squared_term]
+    X = np.column_stack([np.ones(m), rows.X, *[rows.X**2] * squared_term])
+    theta = np.array([2.0 if screen.problem.is_linear else -1.0, 0.5, -0.2])[: 1 + len(terms)]
+    cost = Cost(X, rows.y, LOSSES[examples.target.kind], np.array([0, *[l2 / m] * len(terms)]), m)
+
+    names = parameter_names(screen.notation, len(theta))
+    products = [f"{weight}{term}" for weight, term in zip(names[1:], terms, strict=True)]
+    z = " + ".join([*products, "b"] if screen.notation == "wb" else [names[0], *products])
+    model = z if screen.problem.is_linear else f"g({z}), where g(z) = 1 / (1 + e⁻ᶻ)"
+    penalty = f" The penalty is λ = {number(l2)}." if l2 else " There is no penalty."
+    setting = f"{rows.legend}\n\nThe model predicts {model}, with {_equations(names, theta)}."
+    return Sheet(rows, cost, theta, names, setting + penalty)
+
+
+def _worded(
+    slips: list[tuple[str, Vector]], screen: Screen, sheet: Sheet
+) -> list[tuple[str, Vector]]:
+    return [(in_notation(text, screen.notation, len(sheet.theta)), value) for text, value in slips]
+
+
+def _marker(
+    right: Vector, names: list[str], slips: list[tuple[str, Vector]], working: str
+) -> Callable[[Sequence[float]], Feedback]:
+    def judge(answer: Sequence[float]) -> Feedback:
+        def near(values: Vector) -> bool:
+            return np.allclose(answer, values, rtol=TOLERANCE / 10, atol=TOLERANCE)
+
+        def miss(values: Vector) -> float:
+            return float(np.abs(answer - values).max())
+
+        # A slip can land within the tolerance too. It shows by being clearly the nearer.
+        if near(right) and miss(right) < TOLERANCE / 2 + min(miss(v) for _, v in slips):
+            return Feedback(True, f"{working} So {_equations(names, right)}.")
+        causes = dict.fromkeys(advice for advice, values in slips if near(values))
+        cause = " Or else: ".join(causes) or "None of the usual slips gives that."
+        if not causes and np.allclose(answer, right, rtol=0, atol=5 * TOLERANCE):
+            cause = "That is close. Keep more decimals along the way."
+        return Feedback(False, f"{cause}\n\n{working}")
+
+    return judge
+
+
+def _list(values: Iterable[float]) -> str:
+    return ", ".join(number(round(float(value), 4), 8) for value in values)
+
+
+def _equations(names: list[str], values: Vector) -> str:
+    return ", ".join(f"{name} = {_list([v])}" for name, v in zip(names, values, strict=True))

@@ -1,0 +1,154 @@
+"""Exercises that ask for a prediction, and then show what happens."""
+
+import numpy as np
+import pandas as pd
+
+from ...common.errors import DataError
+from ...common.wording import count, number, quote
+from ...solving.curvature import round_down
+from ...solving.metrics import Confusion
+from ...validation import sweep
+from .exercise import Exercise, Feedback, Screen
+from .trials import first_costs, for_validation, highest_degree, pick, plain
+
+SAME_ERROR = 0.05
+
+
+def forecast_alpha(screen: Screen) -> Exercise:
+    problem = screen.problem
+    curvature = problem.curvature
+    steepest = float(curvature.values[0])
+    distance = np.abs(curvature.directions @ problem.optimum)
+    if not distance[0] > 1e-6 * distance.max():
+        raise DataError("Descent starts level with the lowest point, so no α overshoots it.")
+    choices = (
+        "It settles, without overshooting",
+        "It overshoots, but still settles",
+        "It diverges",
+    )
+    alpha = float(f"{pick((0.3, 1.5, 2.4, 0.6, 1.8, 3.0), problem) / steepest:.2g}")
+    rate = alpha * steepest
+    outcome = min(int(rate), 2)
+    meaning = (
+        "That is between 0 and 1, so the distance shrinks and never changes sides.",
+        "That is between −1 and 0, so each step lands on the other side, but closer.",
+        "That is below −1, so each step lands on the other side and farther away.",
+    )[outcome]
+
+    def judge(answer: str) -> Feedback:
+        reason = (
+            "In the steepest direction, each step multiplies the distance to the lowest point "
+            f"by 1 − α × curvature = {number(1 - rate, 2)}. {meaning} "
+            f"The limit for α is 2 / curvature = {number(curvature.limit, 3)}."
+        )
+        return Feedback(answer == choices[outcome], reason, first_costs(problem, alpha))
+
+    return Exercise(
+        f"With the settings on screen, the cost's steepest curvature is {number(steepest, 3)}: "
+        "its slope changes by that much for each unit that you move. "
+        f"What does descent from zeros do with α = {number(alpha)}?",
+        judge,
+        choices=choices,
+    )
+
+
+def forecast_scaling(screen: Screen) -> Exercise:
+    scaled, raw = plain(screen.problem), plain(screen.problem, "none")
+    steps = scaled.steps_needed(scaled.curvature.safe_alpha)
+    raw_alpha = raw.curvature.safe_alpha
+    if not steps < 1e7:
+        raise DataError("Descent hardly converges here, even with scaling.")
+    choices = (
+        "Under 10 times as many",
+        "From 10 to 100,000 times as many",
+        "Over 100,000 times as many",
+    )
+
+    def judge(answer: str) -> Feedback:
+        raw_steps = raw.steps_needed(raw_alpha)
+        outcome = (raw_steps >= 10 * steps) + (raw_steps > 100_000 * steps)
+        needed = f"about {number(round_down(raw_steps))}" if raw_steps < 1e12 else "over a trillion"
+        reason = (
+            f"Without scaling it takes {needed} steps. The steepest direction limits α, and the "
+            "flattest sets the pace. The ratio of their curvatures is "
+            f"{number(raw.curvature.condition, 2)} without scaling, and "
+            f"{number(scaled.curvature.condition, 2)} with z-scores. The best fit is equally good "
+            "either way. The curve shows the first steps without scaling."
+        )
+        return Feedback(answer == choices[outcome], reason, first_costs(raw, raw_alpha))
+
+    design = screen.problem.design.uncentred
+    sizes = {"mean": design.summary.mean[:-1], "σ": design.summary.sigma[:-1]}
+    return Exercise(
+        f"With z-scores, λ = 0 and the automatic α, descent needs about {count(int(steps), 'step')}"
+        " here. Look at the sizes of the features. How many steps does it need with no scaling?",
+        judge,
+        pd.DataFrame({"feature": design.names, **sizes}),
+        choices,
+    )
+
+
+def forecast_degree(screen: Screen) -> Exercise:
+    problem, highest = screen.problem, highest_degree(screen.problem)
+    now = problem.design.degree
+    others = [d for d in (1, now + 2, highest) if d != now and d <= highest]
+    if now > highest or not others:
+        raise DataError("No other degree can be tried with these features.")
+    other = pick(others, problem)
+    trial, sampled = for_validation(problem, max(now, other))
+    choices = ("It falls by over 5%", "It stays within 5%", "It rises by over 5%")
+
+    def judge(answer: str) -> Feedback:
+        errors = sweep(trial, [now, other], [problem.l2])
+        training, (before, after) = errors.training[:, 0], errors.validation[:, 0]
+        # Errors this small are only rounding, and their ratio means nothing.
+        margin = SAME_ERROR * before + 1e-9 * trial.design.summary.sigma[-1]
+        outcome = 0 if after < before - margin else 1 if after <= before + margin else 2
+        if outcome == 1:
+            meaning = "The extra terms make little difference here."
+        elif (outcome == 0) == (other > now):
+            meaning = "The lower degree is too stiff for the shape of the data: it underfits."
+        else:
+            meaning = "The higher degree bends to suit the rows that it saw: it overfits."
+        return Feedback(
+            answer == choices[outcome],
+            f"On unseen rows the error (RMSE) goes from {number(before)} to {number(after)}, and "
+            f"on the training rows from {number(training[0])} to {number(training[1])}. "
+            f"{meaning}{sampled}",
+        )
+
+    return Exercise(
+        f"Suppose the degree goes from {now} to {other}, and λ stays at {number(problem.l2)}. "
+        "What happens to the error on rows that the model has not seen (the cross-validated "
+        "error)?",
+        judge,
+        choices=choices,
+    )
+
+
+def forecast_threshold(screen: Screen) -> Exercise:
+    problem = screen.problem
+    threshold = pick((0.2, 0.3, 0.4, 0.6, 0.7, 0.8), problem)
+    choices = ("Fewer mistakes", "Just as many", "More mistakes")
+
+    def judge(answer: str) -> Feedback:
+        probability = problem.exact.output(problem.scores(problem.exact))
+        before, after = (Confusion.of(probability, problem.examples.y, t) for t in (0.5, threshold))
+        trade = "A lower threshold can only add false alarms and remove misses."
+        if threshold > 0.5:
+            trade = "A higher threshold can only remove false alarms and add misses."
+        return Feedback(
+            answer == choices[1 + np.sign(after.wrong - before.wrong)],
+            f"{trade} False alarms go from {before.false_positives:,} to "
+            f"{after.false_positives:,}, and misses from {before.false_negatives:,} to "
+            f"{after.false_negatives:,}. So the mistakes go from {before.wrong:,} to "
+            f"{after.wrong:,}.",
+        )
+
+    return Exercise(
+        f"The model from Newton's method says {quote(problem.examples.target.positive)} when its "
+        f"probability is at least 0.5. Move that threshold to {threshold}. Does it make more "
+        "mistakes on the training rows, or fewer?",
+        judge,
+        choices=choices,
+    )
