@@ -3,11 +3,11 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 import core
+from core.data.features import Choice
 from core.solving.metrics import fit_metrics
 from core.solving.run import Run
 from core.teaching.pictures.landscape import Landscape, default_pair
@@ -15,9 +15,10 @@ from core.teaching.pictures.scene import MOST_POINTS, Scene
 from core.validation import hold_out
 
 from . import notation
-from .cache import Cache, visitor_cache
+from .cache import Arguments, Value, visitor_cache
 from .server.allocator import hand_back
 from .settings import Choices, Settings
+from .sources import Source
 from .widgets import progress
 
 # An automatic descent should feel instant; one that the learner asked for may take a while.
@@ -35,34 +36,33 @@ class Analysis:
         self.choices, self.settings = choices, settings
         self.topic, self.source = choices.topic, choices.source
         self.notation = notation.current()
-        s, kind = settings, self.topic.kind
+        s = settings
 
-        self.by_data = visitor_cache().section(
-            "data",
-            (self.source.version, kind, s.target, s.features, s.positive, s.fill, s.hold_out),
-        )
-        self.examples, self.held_out = self.by_data.keep("examples", self._split)
-        self.by_design = self.by_data.section("design", s.degree)
-        design = self.by_design.keep("design", lambda: core.Design(self.examples, s.degree))
-        self.by_problem = self.by_design.section("problem", (s.scaling, s.centre, s.l2))
-        self.problem = self.by_problem.keep(
-            "problem", lambda: core.Problem(design, s.scaling, s.centre, s.l2)
-        )
+        data = self.topic.kind, s.target, s.features, s.positive, s.fill, s.hold_out
+        self._of_data = visitor_cache().within((self.source.version, data))
+        self._of_design = self._of_data.within(s.degree)
+        self._of_problem = self._of_design.within((s.scaling, s.centre, s.l2))
+        self._of_descent = self._of_problem.within((s.alpha, s.iterations, s.start))
+
+        self.examples, self.held_out = self._of_data.result(_split, self.source, *data)
+        design = self._of_design.result(core.Design, self.examples, s.degree)
+        self.problem = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
         self.exact = self.problem.exact
-        self.by_run = self.by_problem.section("run", (s.alpha, s.iterations, s.start))
 
-    def _split(self) -> tuple[core.Examples, core.Examples | None]:
-        hand_back()  # The last page's examples have just been dropped.
-        frame, s = self.source.table.frame, self.settings
-        examples = core.prepare(
-            frame,
-            frame[s.target],
-            self.topic.kind,
-            features=s.features,
-            positive=s.positive,
-            fill=s.fill,
-        )
-        return hold_out(examples) if s.hold_out else (examples, None)
+    def result(self, compute: Callable[[*Arguments], Value], *arguments: *Arguments) -> Value:
+        """`compute(*arguments)`, kept until a setting that its arguments depend on changes.
+
+        `compute` is a named function, and all that it needs is in its hashable arguments.
+        """
+        if any(isinstance(a, core.Model) and a.run for a in arguments):
+            cache = self._of_descent
+        elif any(isinstance(a, core.Problem | core.Model) for a in arguments):
+            cache = self._of_problem
+        elif any(isinstance(a, core.Design) for a in arguments):
+            cache = self._of_design
+        else:
+            cache = self._of_data
+        return cache.result(compute, *arguments)
 
     @property
     def start(self) -> np.ndarray | None:
@@ -74,57 +74,30 @@ class Analysis:
 
     @property
     def descent(self) -> core.Model:
-        return self.by_run.keep("descent", self._descend)
-
-    def _descend(self) -> core.Model:
-        s = self.settings
-        deadline = time.perf_counter() + (SECONDS_ASKED if s.iterations else SECONDS_UNASKED)
-        with progress("Gradient descent is running") as report:
-
-            def watch(done: int, planned: int) -> bool:
-                report(done / planned)
-                return time.perf_counter() > deadline
-
-            patience = PATIENCE_WITH_OWN_ALPHA if s.alpha else PATIENCE
-            return self.problem.descend(
-                s.alpha, s.iterations, start=self.start, patience=patience, progress=watch
-            )
+        s, start = self.settings, None if self.start is None else self.settings.start
+        return self._of_descent.result(_descend, self.problem, s.alpha, s.iterations, start)
 
     @property
     def run(self) -> Run:
         assert self.descent.run is not None
         return self.descent.run
 
-    def cache_of(self, model: core.Model) -> Cache:
-        return self.by_run if model.run else self.by_problem
-
     def metrics(self, model: core.Model) -> dict[str, float]:
-        def measure() -> dict[str, float]:
-            with np.errstate(all="ignore"):
-                return fit_metrics(self.topic.kind, self.problem.scores(model), self.examples.y)
-
-        return self.cache_of(model).keep("metrics", measure)
+        return self.result(_metrics, self.problem, model)
 
     @property
     def scene(self) -> Scene:
-        return self.by_data.keep("scene", lambda: Scene(self.examples, self.source.table.frame))
+        return self.result(_scene, self.examples, self.source)
 
     def landscape(self, pair: tuple[int, int] | None = None) -> Landscape:
         if self.problem.basis.size < 2:
             raise core.DataError("No feature varies, so there is no weight to map. Choose another.")
-        pair = pair or default_pair(self.problem)
-        return self.by_problem.get("landscape", pair, lambda: Landscape(self.problem, pair))
+        return self.result(Landscape, self.problem, pair or default_pair(self.problem))
 
     @property
     def study(self) -> core.Problem:
         """The same problem, on few enough rows to refit many times."""
-        size = self.examples.encoder.columns
-        most = min(STUDY_ROWS[self.topic.kind], max(STUDY_CELLS // (len(size) + 1), 500))
-        sample = self.by_data.keep("study", lambda: self.examples.sample(most))
-        if sample is self.examples:
-            return self.problem
-        design = self.by_design.keep("study", lambda: core.Design(sample, self.settings.degree))
-        return replace(self.problem, design=design)
+        return self.result(_study, self.problem)
 
     @property
     def study_note(self) -> str:
@@ -151,3 +124,58 @@ class Analysis:
 
 
 View = Callable[[Analysis], None]
+
+
+def _split(
+    source: Source,
+    kind: str,
+    target: str,
+    features: tuple[Choice, ...],
+    positive: str | None,
+    fill: bool,
+    holding_out: bool,
+) -> tuple[core.Examples, core.Examples | None]:
+    hand_back()  # The last page's examples have just been dropped.
+    frame = source.table.frame
+    examples = core.prepare(
+        frame, frame[target], kind, features=features, positive=positive, fill=fill
+    )
+    return hold_out(examples) if holding_out else (examples, None)
+
+
+def _descend(
+    problem: core.Problem,
+    alpha: float | None,
+    iterations: int | None,
+    start: tuple[float, ...] | None,
+) -> core.Model:
+    deadline = time.perf_counter() + (SECONDS_ASKED if iterations else SECONDS_UNASKED)
+    with progress("Gradient descent is running") as report:
+
+        def watch(done: int, planned: int) -> bool:
+            report(done / planned)
+            return time.perf_counter() > deadline
+
+        return problem.descend(
+            alpha,
+            iterations,
+            start=np.array(start) if start else None,
+            patience=PATIENCE_WITH_OWN_ALPHA if alpha else PATIENCE,
+            progress=watch,
+        )
+
+
+def _metrics(problem: core.Problem, model: core.Model) -> dict[str, float]:
+    with np.errstate(all="ignore"):
+        return fit_metrics(model.target.kind, problem.scores(model), problem.examples.y)
+
+
+def _scene(examples: core.Examples, source: Source) -> Scene:
+    return Scene(examples, source.table.frame)
+
+
+def _study(problem: core.Problem) -> core.Problem:
+    examples = problem.examples
+    affordable = max(STUDY_CELLS // (len(examples.encoder.columns) + 1), 500)
+    sample = examples.sample(min(STUDY_ROWS[examples.target.kind], affordable))
+    return problem if sample is examples else problem.on(sample)

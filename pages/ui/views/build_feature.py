@@ -5,10 +5,12 @@ import streamlit as st
 import core
 from core.common.wording import number, quote
 from core.data.engineering import OPERATIONS
+from core.data.features import Choice
 from core.validation import compare_features
 
 from ..analysis import Analysis
 from ..charts import base
+from ..sources import Source
 from ..widgets import notice, percent, remembered
 
 LABELS = {
@@ -46,16 +48,18 @@ def _recipe(analysis: Analysis) -> core.Engineered:
     return core.Engineered(operation, tuple(columns))
 
 
+def _compared(
+    problem: core.Problem, source: Source, others: tuple[Choice, ...], recipe: core.Engineered
+) -> tuple[float, float]:
+    return compare_features(problem, source.table.frame, others, recipe)
+
+
 def build_feature(analysis: Analysis) -> None:
     recipe, choices = _recipe(analysis), analysis.choices
     others = tuple(feature for feature in analysis.settings.features if feature != recipe)
     if not others:
         raise core.DataError("This is the only feature. Add another to compare it with.")
-    without, with_it = analysis.by_problem.get(
-        "new feature",
-        recipe,
-        lambda: compare_features(analysis.study, analysis.source.table.frame, others, recipe),
-    )
+    without, with_it = analysis.result(_compared, analysis.study, analysis.source, others, recipe)
     name = quote(recipe)
     change = abs(with_it / without - 1) if without else 0.0
     story = (

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from core import DataError
+from core import DataError, Problem
 from core.common.wording import count, number, quote
 from core.solving.metrics import Confusion, roc_curve
 from core.teaching.pictures.scene import Axis
@@ -65,15 +65,15 @@ def probabilities(analysis: Analysis) -> None:
     )
 
 
+def _roc(problem: Problem) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    z = problem.scores(problem.exact)
+    x, recall = roc_curve(z, problem.examples.y)
+    return problem.exact.output(z), {"x": x, "y": recall, "order": np.arange(len(x))}
+
+
 def threshold(analysis: Analysis) -> None:
     target, y = analysis.examples.target, analysis.examples.y
-
-    def score() -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        z = analysis.problem.scores(analysis.exact)
-        x, recall = roc_curve(z, y)
-        return analysis.exact.output(z), {"x": x, "y": recall, "order": np.arange(len(x))}
-
-    probability, roc = analysis.by_problem.keep("roc", score)
+    probability, roc = analysis.result(_roc, analysis.problem)
     cut = st.slider(
         f"Predict {quote(target.positive)} when its probability is at least",
         0.0,

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from core import DataError, Model
+from core import DataError, Examples, Model
 from core.common.wording import count, names, number, quote
 from core.equation import Equation, write_equation
 from core.solving.metrics import fit_metrics
@@ -82,10 +82,7 @@ def _side(analysis: Analysis, picture: Picture, model: Model) -> None:
     facts = {"Cost J": number(model.cost, 6)} | pace | {"Time": _duration(model.seconds)}
     facts |= _scores(analysis.metrics(model))
     if (test := analysis.held_out) is not None:
-        with np.errstate(all="ignore"):
-            held = analysis.cache_of(model).keep(
-                "held", lambda: fit_metrics(analysis.topic.kind, model.scores(test.values), test.y)
-            )
+        held = analysis.result(_tested, model, test)
         wanted = ("R²", "RMSE", "Accuracy", "Log loss")
         facts |= {f"{k}, held out": v for k, v in _scores(held).items() if k in wanted}
     st.html(
@@ -95,14 +92,15 @@ def _side(analysis: Analysis, picture: Picture, model: Model) -> None:
 
 def _written(analysis: Analysis, model: Model) -> Equation:
     """Both sides are written in the same form, so that they can be compared."""
-    exact = analysis.by_problem.keep(
-        "equation", lambda: write_equation(analysis.exact, analysis.examples)
-    )
+    exact = analysis.result(write_equation, analysis.exact, analysis.examples)
     if not model.run:
         return exact
-    return analysis.by_run.keep(
-        "equation", lambda: write_equation(model, analysis.examples, exact.centred)
-    )
+    return analysis.result(write_equation, model, analysis.examples, exact.centred)
+
+
+def _tested(model: Model, test: Examples) -> dict[str, float]:
+    with np.errstate(all="ignore"):
+        return fit_metrics(model.target.kind, model.scores(test.values), test.y)
 
 
 def _scores(metrics: dict[str, float]) -> dict[str, str]:
@@ -168,7 +166,7 @@ def _unseen_error(analysis: Analysis) -> str:
     if analysis.exact.status != "converged" or analysis.problem.basis.size > MOST_CROSS_VALIDATED:
         return ""
     try:
-        error = analysis.by_problem.keep("cross-validation", lambda: cross_validate(analysis.study))
+        error = analysis.result(cross_validate, analysis.study)
     except DataError:
         return ""
     return (

@@ -17,9 +17,7 @@ MOST_DRAWN = 25
 def intervals(analysis: Analysis) -> None:
     if analysis.settings.l2:
         st.button("Set λ to 0", on_click=analysis.choices.change, kwargs={"l2": 0.0})
-    found = analysis.by_problem.keep(
-        "intervals", lambda: Uncertainty.of(analysis.problem).coefficients()
-    )
+    found = analysis.result(Uncertainty.of, analysis.problem).coefficients()
     weights, spread = found.iloc[1:], analysis.problem.design.standard.scale
     unsure = weights.index[(weights["low"] <= 0) & (weights["high"] >= 0)]
     story = (

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from core import Problem
 from core.common.wording import count, number, quote, x_symbols
 from core.solving.cost import Cost
 from core.solving.newton import newton
@@ -123,13 +124,15 @@ def descent_step(analysis: Analysis) -> None:
     _legend(analysis)
 
 
+def _first_exact_step(problem: Problem) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return worked.work_exact_step(problem, np.zeros(problem.basis.size))
+
+
 def exact_step(analysis: Analysis) -> None:
     problem = analysis.problem
     rows, y = worked.first_rows(problem)
     zeros = np.zeros(problem.basis.size)
-    square, right, change = analysis.by_problem.keep(
-        "exact step", lambda: worked.work_exact_step(problem, zeros)
-    )
+    square, right, change = analysis.result(_first_exact_step, problem)
     order = ", ".join(analysis.parameters[:4]) + " and so on" * (len(zeros) > 4)
     penalty = r" + \lambda D" * (problem.l2 > 0)
 

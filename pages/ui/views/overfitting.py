@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -11,6 +10,7 @@ import core
 from core.common.limits import HIGHEST_DEGREE
 from core.common.wording import number, quote
 from core.teaching.pictures.contours import stack
+from core.teaching.pictures.scene import Scene
 from core.validation import Errors, affordable_degrees, learning_curve, refits, sweep
 
 from ..analysis import Analysis
@@ -24,27 +24,35 @@ PENALTIES = L2S[1:]
 MOST_WEIGHTS = 12
 
 
-def _swept(analysis: Analysis, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
+def _swept(problem: core.Problem, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
     with progress("Cross-validating") as report:
-        errors = sweep(analysis.study, degrees, l2s, report=report)
+        errors = sweep(problem, degrees, l2s, report=report)
     return Errors(errors.training.ravel(), errors.validation.ravel())
 
 
 def _by_degree(analysis: Analysis) -> tuple[list[int], Errors]:
-    s, degrees = analysis.settings, affordable_degrees(analysis.study, HIGHEST_DEGREE)
-    key = s.scaling, s.centre, s.l2
-    return degrees, analysis.by_data.get(
-        "by degree", key, lambda: _swept(analysis, degrees, [s.l2])
-    )
+    degrees = affordable_degrees(analysis.study, HIGHEST_DEGREE)
+    return degrees, analysis.result(_swept, analysis.study, tuple(degrees), (analysis.settings.l2,))
 
 
 def _by_penalty(analysis: Analysis) -> tuple[list[float], Errors]:
-    s = analysis.settings
-    affordable_degrees(analysis.study, s.degree, needed=s.degree)
-    key = s.scaling, s.centre
-    return PENALTIES, analysis.by_design.get(
-        "by λ", key, lambda: _swept(analysis, [s.degree], PENALTIES)
-    )
+    degree = analysis.settings.degree
+    affordable_degrees(analysis.study, degree, needed=degree)
+    return PENALTIES, analysis.result(_swept, analysis.study, (degree,), tuple(PENALTIES))
+
+
+def _weights(problem: core.Problem) -> np.ndarray:
+    return np.array([replace(problem, l2=l2).optimum[1:] for l2 in PENALTIES])
+
+
+def _learning_curve(problem: core.Problem) -> tuple[np.ndarray, Errors]:
+    affordable_degrees(problem, problem.design.degree, needed=problem.design.degree)
+    with progress("Refitting on more and more rows") as report:
+        return learning_curve(problem, report=report)
+
+
+def _refits(problem: core.Problem, scene: Scene) -> np.ndarray:
+    return refits(problem, scene.along(scene.axes[0], 80)[1])
 
 
 def _error_chart(
@@ -124,7 +132,7 @@ def three_fits(analysis: Analysis) -> None:
         with column:
             st.markdown(f"**{role}:** {name} {number(stops[i])}")
             varied = {"degree": s.degree, "l2": s.l2} | {option: stops[i]}
-            model = analysis.by_problem.keep(f"{varied}", partial(_refit, analysis.study, **varied))
+            model = analysis.result(_refit, analysis.study, varied["degree"], varied["l2"])
             picture.draw(model, base.EXACT, 270, strokeDash=base.DASHED)
             st.caption(
                 f"{analysis.error_name}: {number(errors.training[i], 3)} on training rows, "
@@ -173,11 +181,7 @@ def best_degree(analysis: Analysis) -> None:
 def best_penalty(analysis: Analysis) -> None:
     l2s, errors = _by_penalty(analysis)
     best, s = l2s[errors.best], analysis.settings
-    weights = analysis.by_design.get(
-        "weights",
-        (s.scaling, s.centre),
-        lambda: np.array([replace(analysis.study, l2=l2).optimum[1:] for l2 in l2s]),
-    )
+    weights = analysis.result(_weights, analysis.study)
     largest = np.abs(weights).max(axis=1, initial=0)
     story = (
         f"λ = {number(best)} does best on unseen rows, with {analysis.error_name}"
@@ -215,14 +219,7 @@ def best_penalty(analysis: Analysis) -> None:
 
 
 def more_rows(analysis: Analysis) -> None:
-    def measure() -> tuple[np.ndarray, Errors]:
-        affordable_degrees(
-            analysis.study, analysis.settings.degree, needed=analysis.settings.degree
-        )
-        with progress("Refitting on more and more rows") as report:
-            return learning_curve(analysis.study, report=report)
-
-    sizes, errors = analysis.by_problem.keep("learning curve", measure)
+    sizes, errors = analysis.result(_learning_curve, analysis.study)
     training, unseen = errors.training[-1], errors.validation[-1]
     story = (
         f"With {sizes[-1]:,} rows, the {analysis.error_name} is {number(training, 3)} on them and "
@@ -254,8 +251,8 @@ def variance(analysis: Analysis) -> None:
         raise core.DataError("This picture needs a number or a date among the features. Add one.")
     affordable_degrees(analysis.study, analysis.settings.degree, needed=analysis.settings.degree)
     picture = Picture(scene, scene.axes[0])
-    x, cases = scene.along(scene.axes[0], 80)
-    curves = analysis.by_problem.keep("refits", lambda: refits(analysis.study, cases))
+    x = scene.along(scene.axes[0], 80)[0]
+    curves = analysis.result(_refits, analysis.study, scene)
     spread = np.nan_to_num(np.subtract(*np.percentile(curves, [90, 10], axis=0)))
     story = (
         f"The refits typically differ by {number(np.median(spread), 3)}, and by"

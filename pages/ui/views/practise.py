@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core import DataError
+from core import DataError, Model, Problem
 from core.common.wording import listing, number
 from core.teaching import practice
 from core.teaching.pictures.paths import spaced_steps
@@ -16,18 +16,15 @@ from ..progress import mark_solved, solved
 from ..widgets import remembered, table, typed_number
 
 
+def _made(
+    page: str, problem: Problem, descent: Model, notation: str
+) -> dict[str, practice.Exercise]:
+    return {e.key: e for e in practice.exercises(page, problem, descent, notation)}
+
+
 def exercises(analysis: Analysis) -> None:
     page = analysis.topic.key
-    made = analysis.by_run.get(
-        "exercises",
-        analysis.notation,
-        lambda: {
-            e.key: e
-            for e in practice.exercises(
-                page, analysis.problem, analysis.descent, analysis.notation.key
-            )
-        },
-    )
+    made = analysis.result(_made, page, analysis.problem, analysis.descent, analysis.notation.key)
     if not made:
         raise DataError("No exercise can be made from this data. Choose one of the examples.")
     left, right = st.columns([1, 3], gap="medium")

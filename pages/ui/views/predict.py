@@ -11,6 +11,7 @@ import streamlit as st
 import core
 from core.common.wording import number, quote
 from core.data.inputs import needed_columns
+from core.data.profile import TableProfile
 from core.prediction import itemise, predict_rows
 
 from ..analysis import Analysis
@@ -28,18 +29,17 @@ ANY_DATE: dict[str, Any] = {
 
 def current_case(analysis: Analysis) -> dict[str, Any]:
     """What the learner has typed, over a typical row."""
-    table_profile, columns = (
-        analysis.source.profile,
-        needed_columns(analysis.examples.encoder.features),
-    )
-    typical = analysis.by_data.keep(
-        "typical", lambda: {name: table_profile.typical(name) for name in columns}
-    )
+    columns = tuple(needed_columns(analysis.examples.encoder.features))
+    typical = analysis.result(_typical, analysis.source.profile, columns)
     typed = _typed(analysis)
     return {
         name: typed[name] if isinstance(typed.get(name), type(value)) else value
         for name, value in typical.items()
     }
+
+
+def _typical(profile: TableProfile, columns: tuple[str, ...]) -> dict[str, Any]:
+    return {name: profile.typical(name) for name in columns}
 
 
 def _typed(analysis: Analysis) -> dict[str, Any]:

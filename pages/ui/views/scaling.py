@@ -1,12 +1,11 @@
 """What scaling does to the shape of the cost, and so to the pace of descent."""
 
-from functools import partial
-
 import streamlit as st
 
+from core import Problem
 from core.common.wording import about, number
 from core.teaching.pictures.landscape import Landscape
-from core.teaching.pictures.paths import ScalingTrial, frames, scaling_trials
+from core.teaching.pictures.paths import frames, scaling_trials
 from core.textbook.scaling import SCALINGS
 
 from ..analysis import Analysis
@@ -19,7 +18,7 @@ STEPS = 200
 
 
 def before_and_after(analysis: Analysis) -> None:
-    trials = analysis.by_problem.keep("scalings", lambda: scaling_trials(analysis.problem))
+    trials = analysis.result(scaling_trials, analysis.problem)
     after = "zscore" if analysis.settings.scaling == "none" else analysis.settings.scaling
     stage = st.container()
     raw, scaled = trials["none"], trials[after]
@@ -48,14 +47,12 @@ def before_and_after(analysis: Analysis) -> None:
     for column, key in zip(stage.columns(2), ("none", after), strict=True):
         with column:
             st.markdown(f"**{SCALINGS[key].capitalize()}**")
-            made = analysis.by_problem.get(
-                f"map.{key}", (pair, names), partial(_map, trials[key], pair, names)
-            )
+            made = analysis.result(_map, trials[key].problem, pair, tuple(names))
             draw(*made, f"Contours and the path of descent, with {SCALINGS[key]}.")
 
 
-def _map(trial: ScalingTrial, pair: tuple[int, int], names: list[str]) -> tuple[Spec, Data]:
-    landscape = Landscape(trial.problem, pair, same_scale=True)
-    spec, data = contour_chart(landscape, names, path_marks(), height=420)
-    thetas = frames(trial.problem.descend(iterations=STEPS))[1]
+def _map(problem: Problem, pair: tuple[int, int], names: tuple[str, ...]) -> tuple[Spec, Data]:
+    landscape = Landscape(problem, pair, same_scale=True)
+    spec, data = contour_chart(landscape, list(names), path_marks(), height=420)
+    thetas = frames(problem.descend(iterations=STEPS))[1]
     return spec, data | {"path": landscape.project(thetas)}

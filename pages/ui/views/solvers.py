@@ -118,7 +118,7 @@ def _speed() -> None:
         )
         longer = st.button("Measure larger sizes (8 s)")
     experiment = experiments.time_by_features if growing == "features" else experiments.time_by_rows
-    results = visitor_cache().keep("timings", dict[tuple[str, str], experiments.Timings])
+    results = st.session_state.setdefault("timings", {})
     if longer or (growing, alike) not in results:
         with progress("Timing both methods on this machine") as report:
             results[growing, alike] = experiment(
@@ -153,12 +153,13 @@ def _speed() -> None:
     table(["The textbook's table", "Gradient descent", "Normal equation"], TEXTBOOK, words=True)
 
 
-def _accuracy() -> None:
-    def measure() -> experiments.Accuracy:
-        with progress("Solving ever harder problems") as report:
-            return experiments.digits_by_conditioning(report=report)
+def _measure_accuracy() -> experiments.Accuracy:
+    with progress("Solving ever harder problems") as report:
+        return experiments.digits_by_conditioning(report=report)
 
-    found = visitor_cache().keep("accuracy", measure)
+
+def _accuracy() -> None:
+    found = visitor_cache().result(_measure_accuracy)
     points = _columns(found.table, x="condition", y="digits", name="method")
     looks = base.series(
         list(dict.fromkeys(points["name"].tolist())), [base.GREY, base.EXACT, base.DESCENT]

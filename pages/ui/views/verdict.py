@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.common.wording import names
+from core.data.profile import TableProfile
 from core.textbook.scaling import SCALINGS
 from core.verdict import Fix, judge
 
@@ -19,7 +20,7 @@ LOOKS = {
 
 
 def show(analysis: Analysis) -> None:
-    verdict = analysis.by_run.keep("verdict", lambda: judge(analysis.problem, analysis.descent))
+    verdict = analysis.result(judge, analysis.problem, analysis.descent)
     alert, icon = LOOKS[verdict.kind]
     alert(f"**{verdict.headline}.** {verdict.reason}", icon=f":material/{icon}:")
     fixes, remarks = list(verdict.fixes), analysis.examples.blank_notes()
@@ -27,9 +28,10 @@ def show(analysis: Analysis) -> None:
     if len(analysis.examples.target.labels) > 2:
         remarks += analysis.examples.target.notes()
 
-    columns = [name for name in analysis.settings.features if isinstance(name, str)]
-    table_profile, target = analysis.source.profile, analysis.settings.target
-    giveaways = analysis.by_data.keep("giveaways", lambda: table_profile.giveaways(target, columns))
+    columns = tuple(name for name in analysis.settings.features if isinstance(name, str))
+    giveaways = analysis.result(
+        _giveaways, analysis.source.profile, analysis.settings.target, columns
+    )
     if giveaways and len(columns) > 1:
         remarks.append(
             f"The target can be read straight off {names(giveaways)}. If that is only known "
@@ -61,6 +63,10 @@ def show(analysis: Analysis) -> None:
                     args=(choices, fix),
                     type="primary" if best else "secondary",
                 )
+
+
+def _giveaways(profile: TableProfile, target: str, columns: tuple[str, ...]) -> list[str]:
+    return profile.giveaways(target, list(columns))
 
 
 def _apply(choices: Choices, fix: Fix) -> None:

@@ -6,7 +6,7 @@ import streamlit as st
 from core import DataError
 from core.common.wording import number, quote
 from core.teaching.pictures import classification
-from core.teaching.pictures.scene import Axis, padded
+from core.teaching.pictures.scene import Axis, Scene, padded
 
 from ..analysis import Analysis
 from ..charts import base
@@ -14,9 +14,9 @@ from ..widgets import notice, percent
 from .classification import pick_axis
 
 
-def _one_feature(analysis: Analysis, axis: Axis) -> tuple[np.ndarray, np.ndarray]:
+def _one_feature(scene: Scene, axis: Axis) -> tuple[np.ndarray, np.ndarray]:
     known = np.isfinite(axis.values)
-    x, y = axis.values[known], analysis.scene.y[known]
+    x, y = axis.values[known], scene.y[known]
     if np.ptp(x) == 0 or np.ptp(y) == 0:
         raise DataError(
             "This picture needs a feature that varies, and both classes among the plotted rows."
@@ -51,11 +51,13 @@ def losses(analysis: Analysis) -> None:
     )
 
 
+def _surfaces(scene: Scene, axis: Axis) -> tuple[classification.Surface, classification.Surface]:
+    return classification.loss_surfaces(*_one_feature(scene, axis))
+
+
 def surfaces(analysis: Analysis) -> None:
     stage, axis = st.container(), pick_axis(analysis, "Feature")
-    both = analysis.by_data.get(
-        "surfaces", axis.name, lambda: classification.loss_surfaces(*_one_feature(analysis, axis))
-    )
+    both = analysis.result(_surfaces, analysis.scene, axis)
     b, w = analysis.notation.names(2)
     titles = ("Squared error on the sigmoid", "Log loss")
     for column, title, surface in zip(stage.columns(2), titles, both, strict=True):
@@ -103,7 +105,7 @@ def why_not_a_line(analysis: Analysis) -> None:
         key="far point",
     )
     stage, axis = st.container(), pick_axis(analysis, "Feature")
-    x, y = _one_feature(analysis, axis)
+    x, y = _one_feature(analysis.scene, axis)
     far, (line, sigmoid) = classification.line_and_sigmoid(x, y, distance)
     near_line, near_sigmoid = classification.line_and_sigmoid(x, y, 0)[1]
     least, greatest = line.curve["y"].min(), line.curve["y"].max()
