@@ -22,7 +22,9 @@ def match_columns(frame: pd.DataFrame, examples: Examples) -> pd.DataFrame:
     return frame.rename(columns={found[label_key(n)]: n for n in needed if label_key(n) in found})
 
 
-def predict_rows(problem: Problem, descent: Model, rows: Any) -> pd.DataFrame:
+def predict_rows(
+    problem: Problem, descent: Model, rows: Any, threshold: float = 0.5
+) -> pd.DataFrame:
     """One row of answers for each row given, in order.
 
     The columns are `exact`, `descent` and `note`; also `class` for logistic regression, and
@@ -35,7 +37,9 @@ def predict_rows(problem: Problem, descent: Model, rows: Any) -> pd.DataFrame:
     known = np.isfinite(exact)
     if not problem.is_linear:
         labels = pd.Index([target.negative, target.positive])
-        answers["class"] = pd.Categorical.from_codes(np.where(known, exact >= 0.5, -1), labels)
+        answers["class"] = pd.Categorical.from_codes(
+            np.where(known, exact >= threshold, -1), labels
+        )
     else:
         try:
             margin = _margins(Uncertainty.of(problem), values)
@@ -46,7 +50,9 @@ def predict_rows(problem: Problem, descent: Model, rows: Any) -> pd.DataFrame:
     return table.assign(note=_notes(examples, values, known))
 
 
-def with_predictions(problem: Problem, descent: Model, rows: pd.DataFrame) -> pd.DataFrame:
+def with_predictions(
+    problem: Problem, descent: Model, rows: pd.DataFrame, threshold: float = 0.5
+) -> pd.DataFrame:
     """The rows as they came, with the answers in new columns after their own."""
     target = problem.examples.target
     outcome = f"predicted {target.name}" if problem.is_linear else f"P({target.positive})"
@@ -61,7 +67,7 @@ def with_predictions(problem: Problem, descent: Model, rows: pd.DataFrame) -> pd
     for key in titles:
         while titles[key] in rows.columns:
             titles[key] += " (new)"
-    answers = predict_rows(problem, descent, rows).rename(columns=titles)
+    answers = predict_rows(problem, descent, rows, threshold).rename(columns=titles)
     return pd.concat([rows.reset_index(drop=True), answers], axis=1)
 
 

@@ -56,11 +56,13 @@ def many_rows(analysis: Analysis) -> None:
     if uploaded and which == "The uploaded rows" and uploaded[1].notes:
         st.caption(" ".join(uploaded[1].notes))
 
-    problem, descent = analysis.problem, analysis.descent
-    preview = with_predictions(problem, descent, rows.head(PREVIEW_ROWS))
+    problem, descent, threshold = analysis.problem, analysis.descent, analysis.settings.threshold
+    preview = with_predictions(problem, descent, rows.head(PREVIEW_ROWS), threshold)
     st.download_button(
         f"Download {count(len(rows), 'row')} with predictions",
-        deferred("predictions", lambda: safe_csv(with_predictions(problem, descent, rows))),
+        deferred(
+            "predictions", lambda: safe_csv(with_predictions(problem, descent, rows, threshold))
+        ),
         "predictions.csv",
         "text/csv",
         on_click="ignore",
