@@ -11,6 +11,7 @@ from core.data.features import Choice
 from core.solving.metrics import fit_metrics
 from core.solving.run import Run
 from core.teaching.pictures.landscape import Landscape, default_pair
+from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import MOST_POINTS, Scene
 from core.validation import hold_out
 
@@ -88,6 +89,11 @@ class Analysis:
     @property
     def scene(self) -> Scene:
         return self.result(_scene, self.examples, self.source)
+
+    @property
+    def picture(self) -> Picture:
+        """The most telling way to look at this model."""
+        return self.result(Picture.of, self.scene)
 
     def landscape(self, pair: tuple[int, int] | None = None) -> Landscape:
         if self.problem.basis.size < 2:

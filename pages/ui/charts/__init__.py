@@ -1,1 +1,25 @@
-"""Vega-Lite charts. They draw what `core.pictures` computes."""
+"""The named charts. They draw, with Altair, what `core.teaching.pictures` computes."""
+
+from .cost import contour_chart, cost_chart, surface_chart
+from .figure import Figure, Scale
+from .fit import fit_chart
+from .live import hand_fit_chart, replay_chart
+from .marks import Mark
+from .plain import bar_chart, histogram_chart, interval_chart, line_chart, scatter_chart
+
+__all__ = [
+    "Figure",
+    "Mark",
+    "Scale",
+    "bar_chart",
+    "contour_chart",
+    "cost_chart",
+    "fit_chart",
+    "hand_fit_chart",
+    "histogram_chart",
+    "interval_chart",
+    "line_chart",
+    "replay_chart",
+    "scatter_chart",
+    "surface_chart",
+]

@@ -1,52 +1,74 @@
-"""The cost: against the steps of a descent, and as a contour map."""
+"""The cost: against the steps of a descent, and as a map."""
 
+from collections.abc import Sequence
+
+import altair as alt
 import numpy as np
 
 from core import Problem
+from core.teaching.pictures.classification import Surface
 from core.teaching.pictures.contours import Columns
 from core.teaching.pictures.landscape import Landscape
 
-from .base import (
-    DASHED,
-    DESCENT,
-    EXACT,
-    GREY,
-    Spec,
-    axis,
-    chart,
-    field,
-    labels,
-    layer,
-    lines,
-    rule,
-    size_axis,
-    steps_axis,
-)
+from .colours import DESCENT, EXACT, GREY
+from .figure import Data, Figure, Plane, Scale
+from .marks import Mark, cells, lines, lowest, told_apart
+from .plain import Curves, line_chart, named_lines
 
 
-def minimum_marks(problem: Problem, costs: np.ndarray) -> tuple[list[Spec], Columns, Spec]:
-    """The exact minimum as a labelled line, and an axis that holds it and the `costs`."""
-    lowest = problem.exact.cost
-    shown = problem.exact.status == "converged"
-    if lowest < 1e-14 * costs.max():  # A perfect fit: zero has no place on a log scale.
-        lowest = 0.0
-    level = {"y": np.full(int(shown), lowest), "name": np.full(int(shown), "exact minimum")}
-    text = labels("minimum", color=EXACT, align="left", baseline="top", dx=4, dy=3)
-    text["encoding"]["x"] = {"value": 0}
-    marks = [rule("minimum", "y", color=EXACT, strokeDash=DASHED, strokeWidth=1.5), text]
-    return marks, level, size_axis("cost J", np.append(costs, level["y"]))
+def cost_scale(costs: np.ndarray, problem: Problem | None) -> tuple[Scale, list[Mark]]:
+    """A scale for the costs, and a line at the problem's minimum, if it has one."""
+    if problem is None or problem.exact.status != "converged":
+        return Scale.of_costs(costs), []
+    # A perfect fit's cost is rounding, which would stretch a log scale without end.
+    least = problem.exact.cost if problem.exact.cost > 1e-14 * costs.max() else 0.0
+    minimum = Mark(y=least, label="exact minimum", colour=EXACT)
+    return Scale.of_costs(np.append(costs, least)), [minimum]
 
 
-def cost_chart(
-    problem: Problem, curve: Columns, over: list[Spec] | None = None, height: int = 220
-) -> tuple[Spec, dict[str, Columns]]:
-    marks, level, y_axis = minimum_marks(problem, curve["y"])
-    line = layer("costs", "line", color=DESCENT, strokeWidth=2.5)
-    spec = chart([line, *marks, *(over or [])], steps_axis(curve["x"][-1]), y_axis, height)
-    return spec, {"costs": curve, "minimum": level}
+def cost_chart(curve: Columns, problem: Problem | None = None) -> Figure:
+    """The cost y at each step x."""
+    y, marks = cost_scale(curve["y"], problem)
+    x = Scale.of_steps(curve["x"][-1])
+    return line_chart({"gradient descent": curve}, x, y, DESCENT, 220, marks=marks)
 
 
-def parameter_title(problem: Problem, names: list[str], j: int) -> str:
+def contour_layers(plane: Plane) -> list[alt.Chart]:
+    return [
+        cells(plane, ["#BBBBBB00", "#6B5BD2"]),
+        lines(plane, "contours").mark_line(color=GREY, strokeWidth=1, opacity=0.7, clip=True),
+        plane.at("path").mark_line(color=DESCENT, strokeWidth=2, clip=True).encode(order="order:Q"),
+        plane.at("path").mark_circle(color=DESCENT, size=22, opacity=1, clip=True),
+        told_apart(plane.at("paths").mark_line(strokeWidth=1.8, clip=True)),
+        lowest(plane),
+    ]
+
+
+def contour_parts(landscape: Landscape, names: Sequence[str]) -> tuple[Scale, Scale, Data]:
+    x, y = (
+        Scale(_parameter_title(landscape.problem, names, j), ends)
+        for j, ends in zip(landscape.pair, landscape.window, strict=True)
+    )
+    bottom = {"x": landscape.lowest[0], "y": landscape.lowest[1]}
+    return x, y, {"contours": landscape.contours, "lowest": bottom}
+
+
+def contour_chart(
+    landscape: Landscape, names: Sequence[str], paths: Curves, colours: Sequence[str] = ()
+) -> Figure:
+    """One path is drawn step by step. Several need `colours`."""
+    x, y, data = contour_parts(landscape, names)
+    data = {**data, "paths" if colours else "path": named_lines(paths)}
+    return Figure.of(contour_layers, x, y, data, 410, names=list(paths), colours=list(colours))
+
+
+def surface_chart(surface: Surface, x_title: str, y_title: str) -> Figure:
+    ends = surface.cells["x"].min(), surface.cells["x2"].max()
+    data = {"cells": surface.cells, "contours": surface.lines, "lowest": surface.lowest}
+    return Figure.of(contour_layers, Scale(x_title, ends), Scale(y_title, ends), data, 360)
+
+
+def _parameter_title(problem: Problem, names: Sequence[str], j: int) -> str:
     """A parameter with its units, as descent sees it."""
     output = problem.examples.target.name if problem.is_linear else "z"
     if j == 0:
@@ -54,26 +76,3 @@ def parameter_title(problem: Problem, names: list[str], j: int) -> str:
         return f"{names[0]}: {output} at {'the mean x' if centred else 'x = 0'}"
     unit = {"zscore": "σ of ", "mean": "range of ", "max": "max of ", "none": ""}[problem.scaling]
     return f"{names[j]}: {output} per {unit}{problem.design.names[j - 1]}"
-
-
-def contour_chart(
-    landscape: Landscape, names: list[str], over: list[Spec], height: int = 280
-) -> tuple[Spec, dict[str, Columns]]:
-    x_axis, y_axis = (
-        axis(parameter_title(landscape.problem, names, j), ends)
-        for j, ends in zip(landscape.pair, landscape.window, strict=True)
-    )
-    layers = [
-        lines("contours", color=GREY, strokeWidth=1, opacity=0.6),
-        *over,
-        layer("lowest", "point", color=EXACT, shape="cross", filled=True, size=130, opacity=1),
-    ]
-    lowest = {"x": landscape.lowest[:1], "y": landscape.lowest[1:]}
-    return chart(layers, x_axis, y_axis, height), {"contours": landscape.contours, "lowest": lowest}
-
-
-def path_marks(data: str = "path") -> list[Spec]:
-    return [
-        layer(data, "line", {"order": field("order")}, color=DESCENT, strokeWidth=2),
-        layer(data, "circle", color=DESCENT, size=22, opacity=1),
-    ]

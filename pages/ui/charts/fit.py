@@ -1,112 +1,107 @@
 """A model against its data: a curve, a decision boundary, or predicted against actual."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
+import altair as alt
 import numpy as np
-import streamlit as st
 
-from core import Model
 from core.teaching.pictures.contours import Columns
-from core.teaching.pictures.scene import Axis, Scene, padded
+from core.teaching.pictures.picture import Picture
+from core.teaching.pictures.scene import padded
 
-from .base import CLASS_COLOURS, GREY, WRONG, Spec, axis, chart, draw, layer, lines, series
+from .colours import CLASS_COLOURS, DASHED, EXACT, GREY, SOLID, WRONG
+from .figure import Data, Figure, Layers, Plane, Scale, blank
+from .marks import Mark, cells, lines, mark_data, mark_layers, rows
 
 
-@dataclass(frozen=True)
-class Picture:
-    """The data's own layers stay put. `shape` gives what a model adds, and `marks` draws that."""
+def data_layers(plane: Plane) -> list[alt.Chart]:
+    legend, names = alt.Legend(columns=2), blank("classes")
+    return [
+        plane.at("diagonal").mark_line(color=GREY, strokeWidth=1, clip=True),
+        rows(plane).mark_circle(color=GREY, size=blank("size"), opacity=0.75, clip=True),
+        rows(plane, "classes")
+        .mark_point(filled=True, size=blank("size"), opacity=0.7, clip=True)
+        .encode(
+            alt.Color("name:N", legend=legend).scale(domain=names, range=CLASS_COLOURS),
+            alt.Shape("name:N", legend=legend).scale(domain=names, range=["circle", "triangle-up"]),
+        ),
+    ]
 
-    scene: Scene
-    across: Axis | None = None
-    up: Axis | None = None
 
-    @classmethod
-    def of(cls, scene: Scene) -> "Picture":
-        if scene.examples.target.labels:
-            return cls(scene, *scene.axes[:2])
-        return cls(scene, scene.axes[0]) if scene.is_whole(1) else cls(scene)
+def model_layers(plane: Plane) -> list[alt.Chart]:
+    colour = blank("colour")
+    return [
+        lines(plane, "curve").mark_line(
+            color=colour, strokeDash=blank("dash"), strokeWidth=2.5, clip=True
+        ),
+        rows(plane, "predictions")
+        .transform_calculate(tip="datum.tip + ' · predicted: ' + format(datum.y, ',.5~r')")
+        .mark_circle(color=colour, size=34, opacity=0.6, clip=True),
+    ]
 
-    @property
-    def is_slice(self) -> bool:
-        return self.across is not None and not self.scene.is_whole(2 if self.up else 1)
 
-    @property
-    def description(self) -> str:
-        target = self.scene.examples.target.name
-        if self.across and self.up:
-            return f"Decision boundary over {self.across.name} and {self.up.name}"
-        if self.across:
-            return f"Fit of {target} against {self.across.name}"
-        return f"Predicted against actual {target}"
+def _fit_layers(plane: Plane) -> list[alt.Chart]:
+    return [
+        cells(plane, [CLASS_COLOURS[0], "#BBBBBB", CLASS_COLOURS[1]]),
+        lines(plane, "refits").mark_line(color=EXACT, strokeWidth=1, opacity=0.3, clip=True),
+        *data_layers(plane),
+        *model_layers(plane),
+        rows(plane, "mistakes").mark_point(color=WRONG, size=130, strokeWidth=1.2, clip=True),
+        *mark_layers(plane),
+    ]
 
-    def backdrop(self) -> dict[str, Columns]:
-        scene, target = self.scene, self.scene.examples.target
-        if not self.across:
-            ends = np.array(padded(scene.y, 0.1))
-            return {"diagonal": {"x": ends, "y": ends}}
-        points = {"x": self.across.values, "y": self.up.values if self.up else scene.y}
-        if target.labels:
-            points["name"] = np.where(scene.y == 1, target.positive, target.negative)
-        return {"points": points}
 
-    def shape(self, model: Model, points: int = 120) -> Columns:
-        if self.across and self.up:
-            return self.scene.boundary(model, self.across, self.up)
-        if self.across:
-            return self.scene.curve(model, self.across, points)
-        return {"x": self.scene.y, "y": self.scene.outputs(model, self.scene.values)}
+def fit_chart(
+    picture: Picture,
+    shape: Columns,
+    colour: str = EXACT,
+    height: int = 280,
+    *,
+    marks: Sequence[Mark] = (),
+    mistakes: Columns | None = None,
+    probabilities: Columns | None = None,
+    refits: Columns | None = None,
+) -> Figure:
+    """The data, with a model's `shape` over it. The exact side's colour is also dashed."""
+    extras = {"mistakes": mistakes, "cells": probabilities, "refits": refits}
+    data = {
+        "curve" if picture.across else "predictions": shape,
+        **{name: columns for name, columns in extras.items() if columns},
+        **mark_data(marks),
+    }
+    heights = [mark.y for mark in marks if mark.y is not None]
+    return over_data(_fit_layers, picture, data, colour, height, heights)
 
-    def marks(self, data: str, colour: str, **style: object) -> Spec:
-        if not self.across:
-            return layer(data, "circle", color=colour, size=34, opacity=0.6)
-        look = {"color": colour, "strokeWidth": 2.5} | style
-        return lines(data, **look) if self.up else layer(data, "line", None, **look)
 
-    def data_layer(self) -> Spec:
-        target, size = self.scene.examples.target, 46 if len(self.scene.y) < 150 else 24
-        if not self.across:
-            return layer("diagonal", "line", color=GREY, strokeWidth=1)
-        if not target.labels:
-            return layer("points", "circle", color=GREY, size=size, opacity=0.75)
-        classes = series([target.negative, target.positive], CLASS_COLOURS, "shape")
-        return layer("points", "point", classes, filled=True, size=size, opacity=0.7)
-
-    def chart(
-        self,
-        over: list[Spec],
-        under: list[Spec] | None = None,
-        height: int = 280,
-        from_zero: bool = False,
-    ) -> Spec:
-        """`from_zero` makes room for the flat line at θ = 0, unless that would squash the data."""
-        target, y = self.scene.examples.target, self.scene.y
-        outcome = f"P({target.name} = {target.positive})" if target.labels else target.name
-        if from_zero and np.abs(y).max() < 10 * np.ptp(y):
-            y = np.append(y, 0)
-        if not self.across:
-            x_axis = axis(f"actual {target.name}", padded(self.scene.y, 0.1))
-            y_axis = axis(f"predicted {outcome}", padded(y, 0.1))
-        else:
-            x_axis = axis(self.across.title, self.across.ends)
-            y_axis = (
-                axis(self.up.title, self.up.ends) if self.up else axis(outcome, padded(y, 0.12))
-            )
-        return chart([*(under or []), self.data_layer(), *over], x_axis, y_axis, height)
-
-    def draw(self, model: Model, colour: str, height: int = 280, **style: object) -> None:
-        spec = self.chart([self.marks("fit", colour, **style)], height=height)
-        shape = self.shape(model)
-        draw(spec, self.backdrop() | {"fit": shape}, f"{self.description}, by {model.method}.")
-        low, high = padded(self.scene.y, 0.12)
-        if not self.up and np.mean((low < shape["y"]) & (shape["y"] < high)) < 0.03:
-            st.caption("The predictions are so far from the data that they are off the chart.")
-        if self.up and not len(shape["x"]):
-            st.caption(
-                "No boundary is in view: the model predicts one class all over this picture."
-            )
-
-    def mistakes(self, model: Model) -> tuple[Spec, Columns]:
-        """Rings around the misclassified points."""
-        wrong, points = self.scene.misclassified(model), self.backdrop()["points"]
-        rings = layer("mistakes", "point", color=WRONG, size=130, strokeWidth=1.2, opacity=0.9)
-        return rings, {"x": points["x"][wrong], "y": points["y"][wrong]}
+def over_data(
+    layers: Layers,
+    picture: Picture,
+    data: Data,
+    colour: str,
+    height: int,
+    also_showing: Sequence[float] = (),
+) -> Figure:
+    """A figure on a picture's axes, tall enough for the outputs in `also_showing`."""
+    target, y = picture.scene.examples.target, picture.scene.y
+    outcome = f"P({target.name} = {target.positive})" if target.labels else target.name
+    outputs = padded(np.append(y, also_showing), 0.12)
+    backdrop: Data
+    if picture.across:
+        across = Scale(picture.across.title, picture.across.ends)
+        up = Scale(picture.up.title, picture.up.ends) if picture.up else Scale(outcome, outputs)
+        backdrop = {"classes" if target.labels else "points": picture.points}
+    else:
+        ends = padded(y, 0.12)
+        across, up = Scale(f"actual {target.name}", ends), Scale(f"predicted {outcome}", outputs)
+        backdrop = {"diagonal": {"x": ends, "y": ends}}
+    return Figure.of(
+        layers,
+        across,
+        up,
+        {**backdrop, **data},
+        height,
+        colour=colour,
+        dash=DASHED if colour == EXACT else SOLID,
+        size=46 if len(y) < 150 else 24,
+        classes=[target.negative, target.positive] if target.labels else None,
+    )

@@ -9,7 +9,10 @@ from core.data.features import Choice
 from core.validation import compare_features
 
 from ..analysis import Analysis
-from ..charts import base
+from ..charts import (
+    bar_chart,
+)
+from ..charts.colours import EXACT
 from ..sources import Source
 from ..widgets import notice, percent, remembered
 
@@ -69,20 +72,9 @@ def build_feature(analysis: Analysis) -> None:
         f"{analysis.error_name} on unseen "
         f"rows by {percent(change)}, from {number(without)} to {number(with_it)}."
     )
-    bars = {
-        "x": [without, with_it],
-        "y": ["without it", "with it"],
-        "name": [number(without), number(with_it)],
-    }
-    layers = [
-        base.layer("bars", "bar", color=base.EXACT, height=26),
-        base.labels("bars", color=base.GREY, align="left", dx=5),
-    ]
-    x_axis = base.axis(analysis.error_title + " on unseen rows", zero=True)
-    base.draw(
-        base.chart(layers, x_axis, base.category_axis(), 150),
-        {"bars": bars},
-        "The error without and with the new feature.",
+    bars = {"without it": without, "with it": with_it}
+    bar_chart(bars, f"{analysis.error_title} on unseen rows", EXACT).show(
+        "The error without and with the new feature."
     )
     notice(story)
     if recipe in analysis.settings.features:

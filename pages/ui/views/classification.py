@@ -6,11 +6,17 @@ import streamlit as st
 from core import DataError, Problem
 from core.common.wording import count, number, quote
 from core.solving.metrics import Confusion, roc_curve
+from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Axis
 
 from ..analysis import Analysis
-from ..charts import base
-from ..charts.fit import Picture
+from ..charts import (
+    Mark,
+    Scale,
+    fit_chart,
+    line_chart,
+)
+from ..charts.colours import EXACT, GREY, WRONG
 from ..widgets import facts_html, notice, percent, remembered, table_html
 
 
@@ -31,22 +37,20 @@ def probabilities(analysis: Analysis) -> None:
     with controls:
         across = pick_axis(analysis, "Across")
         up = pick_axis(analysis, "Up", across) if len(scene.axes) > 1 else None
-    pictures = [Picture(scene, across), *([Picture(scene, across, up)] if up else [])]
+    pictures = [analysis.result(Picture, scene, across)]
+    if up:
+        pictures.append(analysis.result(Picture, scene, across, up))
     for column, picture in zip(stage.columns(len(pictures)), pictures, strict=True):
-        rings, mistakes = picture.mistakes(model)
-        data = picture.backdrop() | {"fit": picture.shape(model), "mistakes": mistakes}
-        if picture.up:
-            shades = [base.CLASS_COLOURS[0], "#BBBBBB", base.CLASS_COLOURS[1]]
-            under = base.shading("cells", shades)
-            data["cells"] = scene.probabilities(model, across, picture.up)
-        else:
-            under = base.rule("half", "y", color=base.GREY, strokeDash=[2, 3])
-            data["half"] = {"y": np.array(0.5)}
-        spec = picture.chart(
-            [picture.marks("fit", base.EXACT, strokeDash=base.DASHED), rings], [under], 400
+        chart = fit_chart(
+            picture,
+            picture.shape(model),
+            height=400,
+            mistakes=picture.mistakes(model),
+            marks=[] if picture.up else [Mark(y=0.5)],
+            probabilities=scene.probabilities(model, across, picture.up) if picture.up else None,
         )
         with column:
-            base.draw(spec | base.CANVAS, data, f"{picture.description}, with the mistakes ringed.")
+            chart.show(f"{picture.description}, with the mistakes ringed.")
     wrong = int(scene.misclassified(model).sum())
     with stage:
         notice(
@@ -90,27 +94,14 @@ def threshold(analysis: Analysis) -> None:
     )
     left, right = st.columns(2)
     with left:
-        layers = [
-            base.layer("chance", "line", color=base.GREY, strokeWidth=1),
-            base.layer(
-                "roc",
-                "line",
-                {"order": base.field("order")},
-                color=base.EXACT,
-                strokeWidth=2.5,
-                clip=False,
-            ),
-            base.layer("now", "circle", color=base.WRONG, size=150, opacity=1, clip=False),
-        ]
-        spec = base.chart(
-            layers, base.axis("false alarm rate", (0, 1)), base.axis("recall", (0, 1)), 320
-        )
-        data = {
-            "chance": {"x": [0.0, 1.0], "y": [0.0, 1.0]},
-            "roc": roc,
-            "now": {"x": c.false_alarm_rate, "y": c.recall},
-        }
-        base.draw(spec, data, "The ROC curve, with this threshold marked.")
+        diagonal = np.array([0.0, 1.0])
+        line_chart(
+            {"this model": roc, "guessing": {"x": diagonal, "y": diagonal}},
+            Scale("false alarm rate", (-0.01, 1)),
+            Scale("recall", (0, 1.01)),
+            [EXACT, GREY],
+            marks=[Mark(c.false_alarm_rate, c.recall, colour=WRONG)],
+        ).show("The ROC curve, with this threshold marked.")
     with right:
         rows = [
             [
@@ -130,7 +121,7 @@ def threshold(analysis: Analysis) -> None:
         st.html(table_html(heads, rows) + facts_html(facts))
     notice(story)
     st.caption(
-        "The ROC curve traces every threshold, and the dot is yours. The diagonal is guessing, and "
-        f"the area under the curve, the AUC, is "
+        "The ROC curve traces every threshold, and the diamond is yours. "
+        f"The area under the curve, the AUC, is "
         f"{number(analysis.metrics(analysis.exact)['AUC'], 3)}."
     )

@@ -10,13 +10,16 @@ from core.common.wording import count, names, number, quote
 from core.equation import Equation, write_equation
 from core.solving.metrics import fit_metrics
 from core.teaching.pictures.paths import cost_curve, readable_steps
+from core.teaching.pictures.picture import Picture
 from core.textbook.scaling import SCALINGS
 from core.validation import FOLDS, cross_validate
 
 from ..analysis import Analysis
-from ..charts.base import DASHED, DESCENT, EXACT, draw
-from ..charts.cost import cost_chart
-from ..charts.fit import Picture
+from ..charts import (
+    cost_chart,
+    fit_chart,
+)
+from ..charts.colours import DESCENT, EXACT
 from ..widgets import facts_html, notice, percent, table_html
 
 SHARES = {"Accuracy", "Majority baseline", "Precision", "Recall"}
@@ -44,7 +47,7 @@ MEANINGS = {
 
 
 def side_by_side(analysis: Analysis) -> None:
-    picture = Picture.of(analysis.scene)
+    picture = analysis.picture
     left, right = st.columns(2, border=True)
     with right:  # First, so that a slow descent does not hold it back.
         st.header(f":blue[Exact: {analysis.exact.method}]", anchor=False)
@@ -55,23 +58,33 @@ def side_by_side(analysis: Analysis) -> None:
 
     st.caption(_reading_note(analysis, picture) + analysis.plot_note + _unseen_error(analysis))
     st.header("The cost at each step", anchor=False)
-    draw(
-        *cost_chart(analysis.problem, cost_curve(analysis.run)),
-        "The cost at each step, and its exact minimum.",
+    cost_chart(cost_curve(analysis.run), analysis.problem).show(
+        "The cost at each step, and its exact minimum."
     )
     notice(cost_story(analysis))
     with st.expander("What these numbers mean"):
         st.markdown(MEANINGS[analysis.topic.kind])
 
 
+def show_fit(picture: Picture, model: Model, colour: str) -> None:
+    shape = picture.shape(model)
+    fit_chart(picture, shape, colour).show(f"{picture.description}, by {model.method}.")
+    if not picture.shows(shape):
+        st.caption(
+            "No boundary is in view: the model predicts one class all over this picture."
+            if picture.up
+            else "The predictions are so far from the data that they are off the chart."
+        )
+
+
 def _side(analysis: Analysis, picture: Picture, model: Model) -> None:
     equation = _written(analysis, model)
     if model.run:
-        picture.draw(model, DESCENT)
+        show_fit(picture, model, DESCENT)
         pace = {"Steps": f"{model.steps:,}", "α": number(model.run.alpha)}
         pace["Scaling"] = SCALINGS[analysis.settings.scaling]
     else:
-        picture.draw(model, EXACT, strokeDash=DASHED)
+        show_fit(picture, model, EXACT)
         pace = {
             "Steps": "1 solve" if analysis.problem.is_linear else f"{model.steps:,}",
             "α": "none",

@@ -4,14 +4,22 @@ import numpy as np
 import streamlit as st
 
 from core import DataError
+from core.common.arrays import sample_rows
 from core.common.wording import quote
 from core.data.columns import ColumnProfile, gives_away, strength
 from core.data.features import Date, feature_for
 from core.data.profile import SAMPLE
 from core.teaching.pictures.distributions import histogram
+from core.teaching.pictures.picture import row_tips
 from core.teaching.pictures.scene import MOST_POINTS
 
-from ..charts import base
+from ..charts import (
+    Scale,
+    bar_chart,
+    histogram_chart,
+    scatter_chart,
+)
+from ..charts.colours import GREY
 from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
@@ -25,16 +33,14 @@ def _title(source: Source, name: str) -> str:
     return feature.title if isinstance(feature, Date) else name
 
 
-def _shown(
-    source: Source, profile: ColumnProfile, rows: np.ndarray
-) -> tuple[np.ndarray, base.Spec]:
+def _shown(source: Source, profile: ColumnProfile, rows: np.ndarray) -> tuple[np.ndarray, Scale]:
     """A column's cells in some rows of the sample, with an axis for them."""
     if profile.kind != "label":
-        return profile.values[rows], base.axis(_title(source, profile.name), padding=8)
+        return profile.values[rows], Scale(_title(source, profile.name))
     cells = source.profile.sample[profile.name].iloc[rows].astype(str)
     common = cells.value_counts().index[:MOST_LABELS]
     cells = cells.where(cells.isin(common), "(others)")
-    return cells.to_numpy(str), base.category_axis() | {"title": profile.name, "sort": "ascending"}
+    return cells.to_numpy(str), Scale(profile.name, kind="labels")
 
 
 def _distribution(source: Source, profile: ColumnProfile, height: int) -> None:
@@ -43,13 +49,13 @@ def _distribution(source: Source, profile: ColumnProfile, height: int) -> None:
         st.caption(f"{quote(profile.name)} has no values to draw.")
     elif profile.kind != "label":
         title = _title(source, profile.name)
-        base.draw_histogram(*histogram(profile.values), title, base.GREY, height)
+        histogram_chart(*histogram(profile.values), title, GREY, height).show(
+            f"Histogram of {title}."
+        )
     else:
-        cells, axis = _shown(source, profile, known)
-        labels, counts = np.unique(cells, return_counts=True)
-        bars = base.layer("labels", "bar", color=base.GREY, opacity=0.8)
-        spec = base.chart([bars], base.axis("rows", zero=True), axis, height)
-        base.draw(spec, {"labels": {"x": counts, "y": labels}}, f"Rows by {profile.name}.")
+        labels, counts = np.unique(_shown(source, profile, known)[0], return_counts=True)
+        bars = dict(zip(labels, counts, strict=True))
+        bar_chart(bars, "rows", GREY, height, profile.name).show(f"Rows by {profile.name}.")
 
 
 def gallery(source: Source) -> None:
@@ -125,13 +131,8 @@ def _relation(source: Source, column: ColumnProfile, target: ColumnProfile) -> N
         return
     rows = np.random.default_rng(0).permutation(both)[:MOST_POINTS]
     (x, x_axis), (y, y_axis) = _shown(source, column, rows), _shown(source, target, rows)
-    scatter = np.random.default_rng(1).uniform(-1, 1, (2, len(rows)))
-    # Rows with the same label would sit on top of each other.
-    jitter = {
-        f"{channel}Offset": base.field(f"{channel}_jitter", scale={"domain": [-2, 2]})
-        for channel, profile in (("x", column), ("y", target))
-        if profile.kind == "label"
-    }
-    dots = base.layer("rows", "circle", jitter, color=base.GREY, size=28, opacity=0.7)
-    data = {"rows": {"x": x, "y": y, "x_jitter": scatter[0], "y_jitter": scatter[1]}}
-    base.draw(base.chart([dots], x_axis, y_axis), data, f"{target.name} against {column.name}.")
+    table_rows = sample_rows(len(source.table.frame), SAMPLE)[rows]
+    tips = row_tips(source.table.frame, table_rows, [column.name, target.name])
+    order = np.lexsort((x, y))  # Labels go on their axis in the order in which they come.
+    points = {"x": x[order], "y": y[order], "tip": tips[order]}
+    scatter_chart(points, x_axis, y_axis, GREY, 280).show(f"{target.name} against {column.name}.")

@@ -8,7 +8,14 @@ from core.inference import Uncertainty
 from core.teaching.pictures.distributions import histogram, residual_patterns
 
 from ..analysis import Analysis
-from ..charts import base
+from ..charts import (
+    Mark,
+    Scale,
+    histogram_chart,
+    interval_chart,
+    scatter_chart,
+)
+from ..charts.colours import EXACT
 from ..widgets import notice, remembered, table
 
 MOST_DRAWN = 25
@@ -26,25 +33,14 @@ def intervals(analysis: Analysis) -> None:
         if len(unsure)
         else "No weight's interval includes zero, so the direction of every effect is clear."
     )
-    effects = {"x": "coefficient", "low": "low", "x2": "high"}
-    data = {k: (weights[column] * spread).to_numpy()[:MOST_DRAWN] for k, column in effects.items()}
-    data["y"] = np.array(weights.index[:MOST_DRAWN], dtype=str)
-    layers = [
-        base.rule("zero", "x", color=base.GREY),
-        base.layer(
-            "effects",
-            "rule",
-            {"x": base.field("low"), "x2": {"field": "x2"}},
-            color=base.EXACT,
-            strokeWidth=3,
-        ),
-        base.layer("effects", "circle", color=base.EXACT, size=80, opacity=1),
-    ]
-    x_axis = base.axis(f"change in {analysis.examples.target.name} per σ of the term", padding=12)
-    spec = base.chart(layers, x_axis, base.category_axis(), 80 + 30 * len(data["y"]))
-    base.draw(
-        spec, {"effects": data, "zero": {"x": 0.0}}, "Each term's effect, with its 95% interval."
-    )
+    effects = weights.mul(spread, axis=0).head(MOST_DRAWN)
+    interval_chart(
+        list(effects.index),
+        effects["coefficient"].to_numpy(),
+        effects["low"].to_numpy(),
+        effects["high"].to_numpy(),
+        f"change in {analysis.examples.target.name} per σ of the term",
+    ).show("Each term's effect, with its 95% interval.")
     notice(story)
     table(["Term", "Coefficient", "Standard error", "95% from", "to"], found.itertuples())
     st.caption(
@@ -73,15 +69,12 @@ def residuals(analysis: Analysis) -> None:
     left, right = stage.columns([3, 2])
     miss_title = f"actual − predicted {target}"
     with left:
-        dots = base.layer("misses", "circle", color=base.EXACT, size=34, opacity=0.6)
-        zero = base.rule("zero", "y", color=base.GREY)
-        spec = base.chart(
-            [zero, dots], base.axis(title, padding=8), base.axis(miss_title, padding=8), 320
+        points = {"x": against[title], "y": misses, "tip": analysis.picture.tips}
+        scatter_chart(points, Scale(title), Scale(miss_title), EXACT, 320, [Mark(y=0.0)]).show(
+            "The residuals of the exact fit."
         )
-        data = {"misses": {"x": against[title], "y": misses}, "zero": {"y": 0.0}}
-        base.draw(spec, data, "The residuals of the exact fit.")
     with right:
-        base.draw_histogram(*histogram(misses), miss_title, base.EXACT, 320)
+        histogram_chart(*histogram(misses), miss_title, EXACT, 320).show("The residuals' spread.")
     with stage:
         notice(story)
     st.caption(f"A residual is what the exact fit missed on one row.{analysis.plot_note}")

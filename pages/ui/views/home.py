@@ -4,12 +4,14 @@ import streamlit as st
 
 import core
 from core.common.wording import count, quote
+from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
 from core.teaching.practice import TITLES
 
 from .. import notation, sources
-from ..charts.base import DASHED, EXACT
-from ..charts.fit import Picture
+from ..charts import (
+    fit_chart,
+)
 from ..lessons import lesson
 from ..navigation import page_path
 from ..progress import solved
@@ -63,7 +65,8 @@ def _example(kind: str, key: str) -> None:
     frame = sources.bundled(key).table.frame
     examples = core.prepare(frame.iloc[:, :1], frame.iloc[:, -1], kind)
     model = core.Problem(core.Design(examples)).exact
-    Picture.of(Scene(examples, frame)).draw(model, EXACT, 230, strokeDash=DASHED)
+    picture = Picture.of(Scene(examples, frame))
+    fit_chart(picture, picture.shape(model), height=230).show(f"{picture.description}.")
 
 
 def _next_step() -> None:

@@ -9,15 +9,21 @@ import streamlit as st
 import core
 from core.common.limits import HIGHEST_DEGREE
 from core.common.wording import number, quote
-from core.teaching.pictures.contours import stack
+from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
 from core.validation import Errors, affordable_degrees, learning_curve, refits, sweep
 
 from ..analysis import Analysis
-from ..charts import base
-from ..charts.fit import Picture
+from ..charts import (
+    Mark,
+    Scale,
+    fit_chart,
+    line_chart,
+)
+from ..charts.colours import EXACT, GREY, PURPLE
 from ..controls import L2S
 from ..widgets import notice, progress, remembered
+from .compare import show_fit
 
 CURVES = ["training rows", "unseen rows"]
 PENALTIES = L2S[1:]
@@ -59,7 +65,7 @@ def _error_chart(
     analysis: Analysis,
     x: Sequence[float],
     errors: Errors,
-    x_axis: base.Spec,
+    x_axis: Scale,
     best: int | None = None,
 ) -> None:
     both = np.array([errors.training, errors.validation])
@@ -67,35 +73,14 @@ def _error_chart(
     lowest = errors.validation.min()
     top = min(both.max(), max(8 * lowest, 1.2 * errors.training.max())) or 1.0
     curves = {
-        "x": np.tile(x, 2),
-        "y": np.minimum(both, 3 * top).ravel(),
-        "name": np.repeat(CURVES, len(x)),
+        name: {"x": np.array(x), "y": np.minimum(y, 3 * top)}
+        for name, y in zip(CURVES, both, strict=True)
     }
-    chosen = [] if best is None else [best]
-    data = {
-        "curves": curves,
-        "best": {"x": np.array(x)[chosen], "y": errors.validation[chosen], "name": "best"},
-    }
-    layers = [
-        base.layer(
-            "curves",
-            "line",
-            base.series(CURVES, [base.GREY, base.PURPLE]),
-            strokeWidth=2.5,
-        ),
-        base.layer(
-            "best",
-            "point",
-            color=base.PURPLE,
-            size=150,
-            filled=True,
-            opacity=1,
-            clip=False,
-        ),
-        base.labels("best", color=base.PURPLE, dy=-16, fontWeight=600),
-    ]
-    spec = base.chart(layers, x_axis, base.axis(analysis.error_title, (0, 1.08 * top)), 340)
-    base.draw(spec, data, f"The error on training rows and on unseen rows, by {x_axis['title']}.")
+    marks = [] if best is None else [Mark(x[best], errors.validation[best], "best", PURPLE)]
+    y_axis = Scale(analysis.error_title, (0, 1.08 * top))
+    line_chart(curves, x_axis, y_axis, [GREY, PURPLE], marks=marks, dotted=True).show(
+        f"The error on training rows and on unseen rows, by {x_axis.title}."
+    )
 
 
 def _caption(analysis: Analysis, held: str) -> None:
@@ -120,7 +105,7 @@ def three_fits(analysis: Analysis) -> None:
         name, option, held = "λ =", "l2", f"of degree {s.degree}"
         order = [len(stops) - 1, errors.best, 0]
 
-    picture, unseen = Picture.of(analysis.scene), errors.validation
+    picture, unseen = analysis.picture, errors.validation
     # Where an extreme is itself the best, it is shown once.
     roles = {order[0]: "Underfit", order[2]: "Overfit", errors.best: "Good fit"}
     shown = list(dict.fromkeys(order))
@@ -133,7 +118,7 @@ def three_fits(analysis: Analysis) -> None:
             st.markdown(f"**{role}:** {name} {number(stops[i])}")
             varied = {"degree": s.degree, "l2": s.l2} | {option: stops[i]}
             model = analysis.result(_refit, analysis.study, varied["degree"], varied["l2"])
-            picture.draw(model, base.EXACT, 270, strokeDash=base.DASHED)
+            show_fit(picture, model, EXACT)
             st.caption(
                 f"{analysis.error_name}: {number(errors.training[i], 3)} on training rows, "
                 f"**{number(unseen[i], 3)}** on unseen rows"
@@ -163,9 +148,7 @@ def best_degree(analysis: Analysis) -> None:
         f"alone would "
         f"pick degree {degrees[int(errors.training.argmin())]}."
     )
-    x_axis = base.with_ticks(
-        base.axis("degree", nice=False, padding=10), values=degrees, tickCount=12
-    )
+    x_axis = Scale("degree", ticks=degrees)
     _error_chart(analysis, degrees, errors, x_axis, errors.best)
     notice(story)
     st.button(
@@ -189,24 +172,17 @@ def best_penalty(analysis: Analysis) -> None:
         f" {number(largest[0], 3)} to {number(largest[-1], 3)}, until little but the intercept is"
         " left."
     )
-    x_axis = base.log_axis("λ")
+    x_axis = Scale.of_decades("λ")
     left, right = st.columns(2)
     with left:
         _error_chart(analysis, l2s, errors, x_axis, errors.best)
     with right:
         shown = np.argsort(-np.abs(weights[0]))[:MOST_WEIGHTS]
-        curves = stack(
-            (
-                {"x": np.array(l2s), "y": weights[:, j], "line": j, "order": np.array(l2s)}
-                for j in shown
-            ),
-            *("x", "y", "line", "order"),
+        names = analysis.problem.design.names
+        curves = {names[j]: {"x": np.array(l2s), "y": weights[:, j]} for j in shown}
+        line_chart(curves, x_axis, Scale("weights, one line for each term"), EXACT, 300).show(
+            "The weights shrinking as λ grows."
         )
-        lines = base.lines("weights", color=base.EXACT, strokeWidth=1.5)
-        spec = base.chart(
-            [lines], x_axis, base.axis("weights, one line for each term", padding=16), 300
-        )
-        base.draw(spec, {"weights": curves}, "The weights shrinking as λ grows.")
     notice(story)
     st.button(
         f"Use λ = {number(best)}",
@@ -233,11 +209,7 @@ def more_rows(analysis: Analysis) -> None:
             " noise."
         )
     )
-    x_axis = base.with_ticks(
-        base.axis("training rows (log scale)", type="log", nice=False),
-        values=sizes.tolist(),
-        tickCount=9,
-    )
+    x_axis = Scale("training rows", kind="log", ticks=sizes.tolist())
     _error_chart(analysis, sizes.tolist(), errors, x_axis)
     notice(story)
     st.caption(
@@ -250,7 +222,7 @@ def variance(analysis: Analysis) -> None:
     if not scene.axes:
         raise core.DataError("This picture needs a number or a date among the features. Add one.")
     affordable_degrees(analysis.study, analysis.settings.degree, needed=analysis.settings.degree)
-    picture = Picture(scene, scene.axes[0])
+    picture = analysis.result(Picture, scene, scene.axes[0])
     x = scene.along(scene.axes[0], 80)[0]
     curves = analysis.result(_refits, analysis.study, scene)
     spread = np.nan_to_num(np.subtract(*np.percentile(curves, [90, 10], axis=0)))
@@ -262,12 +234,8 @@ def variance(analysis: Analysis) -> None:
     )
     bundle = {"x": np.tile(x, len(curves)), "y": scene.drawable(curves).ravel()}
     bundle |= {"line": np.repeat(np.arange(len(curves)), len(x)), "order": bundle["x"]}
-    thin = base.lines("refits", color=base.EXACT, strokeWidth=1, opacity=0.3)
-    spec = picture.chart([picture.marks("fit", base.EXACT, strokeDash=base.DASHED)], [thin], 380)
-    base.draw(
-        spec,
-        picture.backdrop() | {"refits": bundle, "fit": picture.shape(analysis.exact)},
-        "Many refits around the real fit.",
+    fit_chart(picture, picture.shape(analysis.exact), height=380, refits=bundle).show(
+        "Many refits around the real fit."
     )
     notice(story)
     st.caption(

@@ -11,7 +11,9 @@ from core.teaching import practice
 from core.teaching.pictures.paths import spaced_steps
 
 from ..analysis import Analysis
-from ..charts import base
+from ..charts import (
+    cost_chart,
+)
 from ..progress import mark_solved, solved
 from ..widgets import remembered, table, typed_number
 
@@ -71,10 +73,8 @@ def _exercise(analysis: Analysis, exercise: practice.Exercise) -> None:
     )
     if feedback.costs is not None:
         steps = spaced_steps(len(feedback.costs) - 1, 150)
-        costs = feedback.costs[steps]
-        line = base.layer("costs", "line", color=base.DESCENT, strokeWidth=2.5)
-        spec = base.chart([line], base.steps_axis(steps[-1]), base.size_axis("cost J", costs), 220)
-        base.draw(spec, {"costs": {"x": steps, "y": costs}}, "The cost at each step of that run.")
+        curve = {"x": steps, "y": feedback.costs[steps]}
+        cost_chart(curve).show("The cost at each step of that run.")
 
 
 def _tell(right: bool, message: str) -> None:

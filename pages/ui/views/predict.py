@@ -15,8 +15,12 @@ from core.data.profile import TableProfile
 from core.prediction import itemise, predict_rows
 
 from ..analysis import Analysis
-from ..charts import base
-from ..charts.fit import Picture
+from ..charts import (
+    Mark,
+    bar_chart,
+    fit_chart,
+)
+from ..charts.colours import EXACT, WRONG
 from ..widgets import notice, percent, showing, table
 
 MOST_INPUTS, MOST_BARS = 60, 15
@@ -134,20 +138,16 @@ def _itemised(analysis: Analysis, case: dict[str, Any]) -> None:
 
 
 def _bars(parts: pd.Series, unit: str) -> None:
-    layers = [base.layer("parts", "bar", color=base.EXACT), base.rule("zero", "x", color=base.GREY)]
-    x_axis = base.axis(f"change in {unit} from an average case", zero=True)
-    spec = base.chart(layers, x_axis, base.category_axis(), 90 + 28 * len(parts))
-    bars = {"x": parts.to_numpy(), "y": np.array(parts.index, dtype=str)}
-    base.draw(spec, {"parts": bars, "zero": {"x": 0.0}}, "What each feature adds to this case.")
+    bars = dict(zip(parts.index, parts, strict=True))
+    bar_chart(bars, f"change in {unit} from an average case", EXACT).show(
+        "What each feature adds to this case."
+    )
 
 
 def _on_the_curve(analysis: Analysis, case: dict[str, Any]) -> None:
-    picture, model = Picture.of(analysis.scene), analysis.exact
+    picture, model = analysis.picture, analysis.exact
     x = analysis.scene.position(analysis.scene.axes[0], case)
-    mark = base.layer(
-        "case", "point", color=base.WRONG, shape="diamond", filled=True, size=220, opacity=1
+    here = Mark(x[0], model.predict(case)[0], colour=WRONG)
+    fit_chart(picture, picture.shape(model), marks=[here]).show(
+        "This case, as a diamond on the exact fit."
     )
-    spec = picture.chart([picture.marks("fit", base.EXACT, strokeDash=base.DASHED), mark])
-    here = {"x": x, "y": analysis.scene.drawable(model.predict(case))}
-    data = picture.backdrop() | {"fit": picture.shape(model), "case": here}
-    base.draw(spec, data, "This case, as a diamond on the exact fit.")

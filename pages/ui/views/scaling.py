@@ -4,13 +4,15 @@ import streamlit as st
 
 from core import Problem
 from core.common.wording import about, number
+from core.teaching.pictures.contours import Columns
 from core.teaching.pictures.landscape import Landscape
 from core.teaching.pictures.paths import frames, scaling_trials
 from core.textbook.scaling import SCALINGS
 
 from ..analysis import Analysis
-from ..charts.base import Data, Spec, draw
-from ..charts.cost import contour_chart, path_marks
+from ..charts import (
+    contour_chart,
+)
 from ..widgets import notice, table
 from .watch import pick_landscape
 
@@ -47,12 +49,12 @@ def before_and_after(analysis: Analysis) -> None:
     for column, key in zip(stage.columns(2), ("none", after), strict=True):
         with column:
             st.markdown(f"**{SCALINGS[key].capitalize()}**")
-            made = analysis.result(_map, trials[key].problem, pair, tuple(names))
-            draw(*made, f"Contours and the path of descent, with {SCALINGS[key]}.")
+            landscape, path = analysis.result(_map, trials[key].problem, pair)
+            contour_chart(landscape, names, {"descent": path}).show(
+                f"Contours and the path of descent, with {SCALINGS[key]}."
+            )
 
 
-def _map(problem: Problem, pair: tuple[int, int], names: tuple[str, ...]) -> tuple[Spec, Data]:
+def _map(problem: Problem, pair: tuple[int, int]) -> tuple[Landscape, Columns]:
     landscape = Landscape(problem, pair, same_scale=True)
-    spec, data = contour_chart(landscape, list(names), path_marks(), height=420)
-    thetas = frames(problem.descend(iterations=STEPS))[1]
-    return spec, data | {"path": landscape.project(thetas)}
+    return landscape, landscape.project(frames(problem.descend(iterations=STEPS))[1])

@@ -4,19 +4,23 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.common.wording import number
 from core.teaching import experiments
-from core.teaching.pictures.contours import stack
+from core.teaching.pictures.contours import Columns
 from datasets import CATALOGUE
 
 from ..analysis import Analysis
 from ..cache import visitor_cache
-from ..charts import base
-from ..charts.cost import contour_chart
+from ..charts import (
+    Mark,
+    Scale,
+    contour_chart,
+    line_chart,
+)
+from ..charts.colours import DESCENT, EXACT, GREY, PURPLE, TEAL, WRONG
 from ..controls import log_stops
 from ..settings import Choices
 from ..sources import Source
@@ -72,26 +76,21 @@ def _variants(source: Source) -> None:
     share, epochs, size, momentum = chosen
     alpha = share * analysis.problem.curvature.limit
     found = experiments.variants(analysis.problem, alpha, epochs, size, momentum)
-    looks = base.series(list(found.paths), [base.DESCENT, *base.CLASS_COLOURS, base.WRONG])
-    paths = [
-        landscape.project(path) | {"name": np.array(name)} for name, path in found.paths.items()
-    ]
+    colours = [DESCENT, TEAL, PURPLE, WRONG]
     left, right = stage.columns(2)
     with left:
-        lines = base.layer("paths", "line", looks | {"order": base.field("order")}, strokeWidth=1.8)
-        spec, data = contour_chart(landscape, analysis.parameters, [lines], 400)
-        data["paths"] = stack(paths, "x", "y", "order", "name")
-        base.draw(spec, data, "The paths of four kinds of descent on one contour map.")
-    with right:
-        curves = _columns(found.table, x="passes", y="cost", name="method")
-        lines = base.layer("costs", "line", looks, strokeWidth=1.8)
-        spec = base.chart(
-            [lines],
-            base.axis("passes over the rows", nice=False),
-            base.size_axis("cost J", curves["y"]),
-            400,
+        paths = {name: landscape.project(path) for name, path in found.paths.items()}
+        contour_chart(landscape, analysis.parameters, paths, colours).show(
+            "The paths of four kinds of descent on one contour map."
         )
-        base.draw(spec, {"costs": curves}, "The cost of each kind of descent, pass by pass.")
+    with right:
+        line_chart(
+            _by_method(found.table, "passes", "cost"),
+            Scale("passes over the rows", (0, epochs)),
+            Scale.of_costs(found.table["cost"].to_numpy()),
+            colours,
+            410,
+        ).show("The cost of each kind of descent, pass by pass.")
     with stage:
         notice(found.finding)
     st.caption(
@@ -102,8 +101,11 @@ def _variants(source: Source) -> None:
     )
 
 
-def _columns(frame: pd.DataFrame, **fields: str) -> dict[str, Any]:
-    return {field: np.array(frame[column].tolist()) for field, column in fields.items()}
+def _by_method(results: pd.DataFrame, x: str, y: str) -> dict[str, Columns]:
+    return {
+        str(method): {"x": rows[x].to_numpy(), "y": rows[y].to_numpy()}
+        for method, rows in results.groupby("method", sort=False)
+    }
 
 
 def _speed() -> None:
@@ -125,24 +127,20 @@ def _speed() -> None:
                 CORRELATIONS[alike], seconds=8 if longer else 0.7, report=report
             )
     found = results[growing, alike]
-    points = _columns(found.table, x=growing, y="seconds", name="method", guessed="extrapolated")
-    looks = base.series(
-        list(dict.fromkeys(points["name"].tolist())),
-        [base.EXACT, base.DESCENT, base.PURPLE],
-    )
-    crossing = [found.crossover.size] if found.crossover else []
-    label = "crossover" + ", extrapolated" * bool(found.crossover and found.crossover.extrapolated)
-    dots = {"color": looks["color"] | {"legend": None}}
-    layers = [
-        base.layer("times", "line", looks, opacity=0.3),
-        base.where(base.layer("times", "line", looks, strokeWidth=2.5), "!datum.guessed"),
-        base.where(base.layer("times", "circle", dots, size=45, opacity=1), "!datum.guessed"),
-        base.rule("crossover", "x", color=base.GREY),
-        base.rule_label("crossover", base.GREY),
-    ]
-    spec = base.chart(layers, base.log_axis(growing), base.log_axis("seconds"), 400)
-    data = {"times": points, "crossover": {"x": np.array(crossing, float), "name": label}}
-    base.draw(spec, data, f"The time that each method takes, as the {growing} grow.")
+    marks = []
+    if crossover := found.crossover:
+        label = "crossover, extrapolated" if crossover.extrapolated else "crossover"
+        marks.append(Mark(x=crossover.size, label=label))
+    line_chart(
+        _by_method(found.table[~found.table["extrapolated"]], growing, "seconds"),
+        Scale.of_decades(growing),
+        Scale.of_decades("seconds"),
+        [EXACT, DESCENT, PURPLE],
+        400,
+        marks=marks,
+        dotted=True,
+        faint=_by_method(found.table, growing, "seconds"),
+    ).show(f"The time that each method takes, as the {growing} grow.")
     notice(found.finding)
     st.caption(
         "A crossover moves from run to run, so take it to within a factor of two or three. Dots are"
@@ -160,17 +158,13 @@ def _measure_accuracy() -> experiments.Accuracy:
 
 def _accuracy() -> None:
     found = visitor_cache().result(_measure_accuracy)
-    points = _columns(found.table, x="condition", y="digits", name="method")
-    looks = base.series(
-        list(dict.fromkeys(points["name"].tolist())), [base.GREY, base.EXACT, base.DESCENT]
-    )
-    lines = base.layer("digits", "line", looks, strokeWidth=2.5, clip=False)
-    spec = base.chart(
-        [lines], base.log_axis("condition number of X"), base.axis("correct digits", (0, 16)), 400
-    )
-    base.draw(
-        spec, {"digits": points}, "Correct digits of three methods, as the features grow alike."
-    )
+    line_chart(
+        _by_method(found.table, "condition", "digits"),
+        Scale.of_decades("condition number of X"),
+        Scale("correct digits", (-0.3, 16.3)),
+        [GREY, EXACT, DESCENT],
+        400,
+    ).show("Correct digits of three methods, as the features grow alike.")
     notice(found.finding)
     st.caption(
         "The condition number grows as the features come to look alike. Inverting XᵀX loses two "

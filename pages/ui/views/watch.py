@@ -1,23 +1,28 @@
 """Watching descent: a replay of this run, and a race between learning rates."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
 from core.common.wording import count, number
 from core.solving.curvature import round_down
 from core.teaching.pictures import paths
-from core.teaching.pictures.contours import stack
 from core.teaching.pictures.landscape import Landscape, default_pair
 
 from ..analysis import Analysis
-from ..charts import base
-from ..charts.cost import minimum_marks
-from ..charts.fit import Picture
-from ..charts.replay import replay_chart
+from ..charts import (
+    Mark,
+    Scale,
+    line_chart,
+    replay_chart,
+)
+from ..charts.colours import DESCENT, GOLD, GREY, PURPLE, TEAL, WRONG
+from ..charts.cost import cost_scale
 from ..widgets import notice, remembered
 from .compare import cost_story
 
-RACE_COLOURS = [base.GREY, "#C9A227", base.DESCENT, base.TEAL, base.WRONG, base.PURPLE]
+RACE_COLOURS = [GREY, GOLD, DESCENT, TEAL, WRONG, PURPLE]
 
 
 def pick_landscape(analysis: Analysis) -> Landscape:
@@ -60,10 +65,9 @@ def replay(analysis: Analysis) -> None:
     notice(cost_story(analysis))
     landscape = pick_landscape(analysis)
     with stage:
-        spec, data = replay_chart(
-            Picture.of(analysis.scene), landscape, analysis.descent, analysis.parameters
+        replay_chart(analysis.picture, landscape, analysis.descent, analysis.parameters).show(
+            "Replay of the fit, the path on the contours and the cost."
         )
-        base.draw(spec, data, "Replay of the fit, the path on the contours and the cost.")
     shown = paths.readable_steps(analysis.run)
     extent = f"The replay covers {count(shown, 'step')}"
     extent += ", skipping more and more of the later ones." if shown > paths.FRAMES else "."
@@ -76,20 +80,17 @@ def race(analysis: Analysis) -> None:
     limit = round_down(problem.curvature.limit, 3)
     names = [f"α = {number(racer.alpha, 3)}" for racer in racers]
     ceiling = 30 * racers[0].costs[0]
-    curves = stack(
-        (
-            {
-                "x": np.arange(len(r.costs)),
-                "y": np.minimum(r.costs, 1e3 * ceiling),
-                "name": np.array(name),
-            }
-            for r, name in zip(racers, names, strict=True)
-        ),
-        *("x", "y", "name"),
+    curves = {
+        name: {"x": np.arange(len(r.costs)), "y": np.minimum(r.costs, 1e3 * ceiling)}
+        for r, name in zip(racers, names, strict=True)
+    }
+    visible = np.minimum(np.concatenate([racer.costs for racer in racers]), ceiling)
+    y_axis, marks = cost_scale(visible, problem)
+    y_axis = replace(
+        y_axis,
+        ends=(min(visible.min(), *(m.y or 0 for m in marks), ceiling), visible.max()),
+        roomy=True,
     )
-    visible = np.minimum(curves["y"], ceiling)
-    marks, level, y_axis = minimum_marks(problem, visible)
-    y_axis["scale"]["domain"] = [min(visible.min(), *level["y"], ceiling), visible.max()]
     ends = np.array([min(racer.costs[-1], 1e3 * ceiling) for racer in racers])
     best = racers[int(ends.argmin())]
     story = (
@@ -105,38 +106,19 @@ def race(analysis: Analysis) -> None:
 
     left, right = st.columns([3, 2])
     with left:
-        lines = base.layer("curves", "line", base.series(names, RACE_COLOURS), strokeWidth=2)
-        spec = base.chart([lines, *marks], base.steps_axis(paths.RACE_STEPS), y_axis, 400)
-        base.draw(
-            spec,
-            {"curves": curves, "minimum": level},
-            "The cost at each step, for six learning rates.",
+        x_axis = Scale.of_steps(paths.RACE_STEPS)
+        line_chart(curves, x_axis, y_axis, RACE_COLOURS, 400, marks=marks).show(
+            "The cost at each step, for six learning rates."
         )
     with right:
-        _finish_line(racers, ends, limit, y_axis)
+        line_chart(
+            {"cost": {"x": np.array([racer.alpha for racer in racers]), "y": ends}},
+            Scale("α", kind="log"),
+            replace(y_axis, title=f"cost after {paths.RACE_STEPS} steps"),
+            DESCENT,
+            marks=[Mark(x=limit, label=f"limit {number(limit, 3)}", colour=WRONG)],
+            dotted=True,
+        ).show("The final cost against α, with the limit marked.")
     notice(story)
     sampled = analysis.study_note * (problem is not analysis.problem)
     st.caption(f"A line that leaves the top of a chart is still rising.{sampled}")
-
-
-def _finish_line(
-    racers: list[paths.Racer], ends: np.ndarray, limit: float, y_axis: base.Spec
-) -> None:
-    layers = [
-        base.layer(
-            "ends",
-            "line",
-            color=base.DESCENT,
-            point={"color": base.DESCENT, "size": 60, "clip": True},
-        ),
-        base.rule("limit", "x", color=base.WRONG, strokeDash=[2, 3], strokeWidth=1.5),
-        base.rule_label("limit", base.WRONG),
-    ]
-    title = y_axis["title"].replace("cost J", f"cost after {paths.RACE_STEPS} steps")
-    x_axis = base.axis("α (log scale)", type="log", nice=False, padding=12)
-    data = {
-        "ends": {"x": [racer.alpha for racer in racers], "y": ends},
-        "limit": {"x": limit, "name": f"limit {number(limit, 3)}"},
-    }
-    spec = base.chart(layers, x_axis, y_axis | {"title": title}, 330)
-    base.draw(spec, data, "The final cost against α, with the limit marked.")

@@ -6,10 +6,17 @@ import streamlit as st
 from core import DataError
 from core.common.wording import number, quote
 from core.teaching.pictures import classification
+from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Axis, Scene, padded
 
 from ..analysis import Analysis
-from ..charts import base
+from ..charts import (
+    Mark,
+    Scale,
+    line_chart,
+    surface_chart,
+)
+from ..charts.colours import CLASS_COLOURS, EXACT, WRONG
 from ..widgets import notice, percent
 from .classification import pick_axis
 
@@ -28,19 +35,15 @@ def losses(analysis: Analysis) -> None:
     target = analysis.examples.target
     classes = [f"really {target.negative}", f"really {target.positive}"]
     curves = classification.loss_curves()
-    curves["name"] = np.array(classes)[curves.pop("class")]
-    line = base.layer("loss", "line", base.series(classes, base.CLASS_COLOURS), strokeWidth=2.5)
-    spec = base.chart(
-        [line],
-        base.axis(f"predicted P({target.positive})", (0, 1)),
-        base.axis("log loss of one row"),
-        340,
-    )
-    base.draw(
-        spec,
-        {"loss": curves},
-        "Log loss is near 0 when confidently right, and soars when confidently wrong.",
-    )
+    line_chart(
+        {
+            name: {k: curves[k][curves["class"] == y] for k in "xy"}
+            for y, name in enumerate(classes)
+        },
+        Scale(f"predicted P({target.positive})", (0, 1)),
+        Scale("log loss of one row", from_zero=True),
+        CLASS_COLOURS,
+    ).show("Log loss is near 0 when confidently right, and soars when confidently wrong.")
     each = analysis.problem.cost.loss.each(
         analysis.exact.scores(analysis.scene.values), analysis.scene.y
     )
@@ -61,27 +64,10 @@ def surfaces(analysis: Analysis) -> None:
     b, w = analysis.notation.names(2)
     titles = ("Squared error on the sigmoid", "Log loss")
     for column, title, surface in zip(stage.columns(2), titles, both, strict=True):
-        layers = [
-            base.shading("cells", ["#BBBBBB00", "#6B5BD2"]),
-            base.lines("lines", color=base.GREY, strokeWidth=1),
-            base.layer(
-                "lowest", "point", color=base.EXACT, shape="cross", filled=True, size=130, opacity=1
-            ),
-        ]
-        ends = surface.cells["x"].min(), surface.cells["x2"].max()
-        spec = base.chart(
-            layers,
-            base.axis(f"{w}: z per σ of {axis.title}", ends),
-            base.axis(f"{b}: z at the mean x", ends),
-            360,
-        )
         with column:
             st.markdown(f"**{title}**")
-            data = {"cells": surface.cells, "lines": surface.lines, "lowest": surface.lowest}
-            base.draw(
-                spec | base.CANVAS,
-                data,
-                f"{title} over {w} and {b}; {percent(surface.flat)} of it is flat.",
+            surface_chart(surface, f"{w}: z per σ of {axis.title}", f"{b}: z at the mean x").show(
+                f"{title} over {w} and {b}."
             )
     with stage:
         notice(
@@ -118,28 +104,16 @@ def why_not_a_line(analysis: Analysis) -> None:
         + (", which no probability can be." if least < 0 or greatest > 1 else " here.")
         + " Now move the slider to add one far row."
     )
-    names = ["least squares line", "sigmoid"]
-    curves = {k: np.append(line.curve[k], sigmoid.curve[k]) for k in "xy"} | {
-        "name": np.repeat(names, len(line.curve["x"]))
-    }
-    layers = [
-        base.rule("half", "y", color=base.GREY, strokeDash=[2, 3]),
-        base.layer("points", "circle", color=base.GREY, size=34, opacity=0.6),
-        base.layer(
-            "far", "point", color=base.WRONG, shape="diamond", filled=True, size=170, opacity=1
-        ),
-        base.layer("curves", "line", base.series(names, [base.WRONG, base.EXACT]), strokeWidth=2.5),
-    ]
-    x_axis = base.axis(axis.title, nice=False)
-    spec = base.chart(
-        layers, x_axis, base.axis(f"{target.name} = {target.positive}", padded(y, 0.3)), 380
-    )
     with stage:
-        base.draw(
-            spec,
-            {"half": {"y": 0.5}, "points": {"x": x, "y": y}, "far": far, "curves": curves},
-            "A least squares line and a sigmoid through the labels.",
-        )
+        line_chart(
+            {"least squares line": line.curve, "sigmoid": sigmoid.curve},
+            Scale(axis.title),
+            Scale(f"{target.name} = {target.positive}", padded(y, 0.3)),
+            [WRONG, EXACT],
+            380,
+            marks=[Mark(y=0.5), *(Mark(at, 1.0, colour=WRONG) for at in far["x"])],
+            points=analysis.result(Picture, analysis.scene, axis).points,
+        ).show("A least squares line and a sigmoid through the labels.")
         notice(story)
     st.caption(
         f"Both use {quote(axis.name)} alone. The fewer the rows, the more one of them"

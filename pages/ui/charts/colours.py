@@ -1,0 +1,8 @@
+"""Each colour is legible on both the light and the dark background."""
+
+DESCENT, EXACT, GREY, WRONG = "#E0701A", "#3584E4", "#868C94", "#E5484D"
+TEAL, PURPLE, GOLD = "#1A9E8F", "#A565D6", "#C9A227"
+CLASS_COLOURS = [TEAL, PURPLE]
+# Colour is never the only cue: the exact solution is also dashed, or a cross.
+SOLID, DASHED = [1, 0], [7, 4]
+DASHES = [SOLID, DASHED, [2, 3], [10, 3, 2, 3], [14, 4], [4, 8]]
