@@ -8,7 +8,6 @@ from core.data.columns import strength
 from core.data.profile import TableProfile
 from core.inference import Uncertainty
 from core.prediction import with_predictions
-from core.solving.metrics import fit_metrics
 from core.teaching import practice
 from core.teaching.pictures import paths
 from core.teaching.pictures.landscape import Landscape
@@ -37,7 +36,7 @@ def features(m: int) -> dict[str, Work]:
         "Exact fit, with a text column": lambda: core.fit(X, y),
         "Logistic fit, with a text column": lambda: core.fit(X, frame["class"], "logistic"),
         "Descent": problem.descend,
-        "Fit metrics": lambda: fit_metrics("linear", problem.scores(descent), problem.examples.y),
+        "Fit metrics": lambda: problem.family.metrics(problem.scores(descent), problem.examples.y),
         "Standard errors": lambda: Uncertainty.of(problem).coefficients(),
         "Replay and contours": lambda: (paths.frames(descent), Landscape(problem, (1, 2)).contours),
         "Exercises": lambda: practice.exercises("multivariate", problem, descent),

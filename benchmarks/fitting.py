@@ -14,7 +14,7 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardSca
 
 import core
 from core.common.arrays import Matrix, Vector
-from core.validation import folds, sweep
+from core.validation import splits, sweep
 
 from .timing import Case
 
@@ -104,10 +104,10 @@ def grid_search(m: int = 2_000) -> Case:
         StandardScaler(), PolynomialFeatures(include_bias=False), StandardScaler(), Ridge()
     )
     grid = {"polynomialfeatures__degree": degrees, "ridge__alpha": l2s}
-    splits = list(folds(core.prepare(X, y)))
+    folds = splits(core.prepare(X, y))
 
     def peer() -> Vector:
-        search = GridSearchCV(pipeline, grid, cv=splits, scoring="neg_mean_squared_error")
+        search = GridSearchCV(pipeline, grid, cv=folds, scoring="neg_mean_squared_error")
         return np.sqrt(-search.fit(X, y).cv_results_["mean_test_score"])
 
     def ours() -> Vector:

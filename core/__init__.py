@@ -1,7 +1,7 @@
 """The maths of Regression Lab, and its table reader.
 
 Data goes one way: bytes → table → examples → design → cost → solver → model.
-To read the heart of it, open losses.py, cost.py, descent.py and normal_equation.py.
+To read the heart of it, open `textbook`.
 """
 
 from .common.errors import DataError
@@ -10,11 +10,13 @@ from .data.examples import Examples, prepare
 from .design.design import Design
 from .reading import ReadOptions, Table, read_table
 from .solving.fitting import fit
-from .solving.model import Model
+from .solving.model import Descent, Model
 from .solving.problem import Problem
+from .validation import cross_validate
 
 __all__ = [
     "DataError",
+    "Descent",
     "Design",
     "Engineered",
     "Examples",
@@ -22,6 +24,7 @@ __all__ = [
     "Problem",
     "ReadOptions",
     "Table",
+    "cross_validate",
     "fit",
     "prepare",
     "read_table",

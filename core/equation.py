@@ -78,14 +78,12 @@ def _typed(value: float, digits: int) -> str:
 
 def _polynomial(model: Model, coefficients: Vector, symbols: list[str], digits: int) -> str:
     basis = model.solution.basis
-    text = ""
-    for value, factors in zip(
-        coefficients, [()] * basis.intercept + basis.terms.factors, strict=True
-    ):
+    text, constant = "", [()] if basis.intercept else []
+    for value, factors in zip(coefficients, [*constant, *basis.terms.factors], strict=True):
         powers = [
             symbols[column] + (superscript(power) if power > 1 else "")
             for column, power in Counter(factors).items()
         ]
-        sign = (" − " if value < 0 else " + ") if text else "−" * bool(value < 0)
-        text += sign + "·".join([_typed(abs(value), digits), *powers])
+        minus, plus = (" − ", " + ") if text else ("−", "")
+        text += (minus if value < 0 else plus) + "·".join([_typed(abs(value), digits), *powers])
     return text

@@ -25,7 +25,7 @@ class Uncertainty:
 
     @classmethod
     def of(cls, problem: Problem) -> "Uncertainty":
-        if not problem.is_linear or problem.l2:
+        if not problem.family.is_quadratic or problem.l2:
             raise DataError("These intervals hold only for least squares with λ = 0.")
         design, m = problem.design, problem.examples.m
         rank = design.redundancy.rank
@@ -34,7 +34,7 @@ class Uncertainty:
                 "There are as many coefficients as rows, so none is left to measure the noise. "
                 "Add rows, or use fewer terms."
             )
-        bowl = Curvature.of(design.summary.rows(design.standard)[0], rank)
+        bowl = Curvature.of(design.summary.reduced(design.standard)[0], rank)
         root = bowl.directions / np.sqrt(m * bowl.values)[:, None]
         residual_sd = np.sqrt(problem.exact.cost) * np.sqrt(2 * m / (m - rank))
         return cls(problem, float(residual_sd), m - rank, root)

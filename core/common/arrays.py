@@ -78,3 +78,20 @@ def sample_rows(m: int, most: int, seed: int = 0) -> Rows:
     if m <= most:
         return np.arange(m)
     return np.sort(np.random.default_rng(seed).choice(m, most, replace=False))
+
+
+def take_rows(matrix: Matrix, rows: Rows) -> Matrix:
+    """matrix[rows], copied along the grain of its memory, which is several times quicker."""
+    return matrix.T.take(rows, axis=1).T if matrix.flags.f_contiguous else matrix.take(rows, axis=0)
+
+
+def pivoted_qr(rows: Matrix) -> tuple[Matrix, Matrix, Rows]:
+    """Q, R and an `order` with rows[:, order] = QR.
+
+    Taking the largest rows and columns first keeps the digits of the smallest, however uneven.
+    """
+    from scipy.linalg import qr  # Slow to import, and seldom needed.
+
+    largest_first = np.argsort(-np.abs(rows).max(axis=1), kind="stable")
+    Q, R, order = qr(rows[largest_first], mode="economic", pivoting=True, check_finite=False)
+    return np.asarray(Q[np.argsort(largest_first)]), np.asarray(R), order.astype(np.intp)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector
+from ..common.arrays import Matrix, Rows, Vector
 from ..common.lazy import lazy
 from ..common.limits import check_design_size
 from ..common.wording import quote
-from .features import Built, Date, Feature, Labels
+from .features import Built, Date, Feature, Labels, ingredients
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,32 +17,43 @@ class Encoder:
 
     `seen` lists the labels of each text feature. The first is its baseline, and each of
     the others gets a dummy: a column that is 1 for that label and 0 otherwise.
+    `fills`, where blanks are filled, has what a blank becomes in each column, by name.
     """
 
     features: tuple[Feature, ...]
     seen: dict[int, list[int]]
-    fills: Vector | None
+    fills: dict[str, float] | None
 
     @classmethod
-    def learn(cls, features: tuple[Feature, ...], values: Matrix, fill: bool) -> "Encoder":
-        """With `fill`, a blank becomes the mean, or the commonest label."""
-        seen = {}
-        fills = np.zeros(len(features))
-        for j, feature in enumerate(features):
-            if isinstance(feature, Labels):
-                tally = np.bincount(values[np.isfinite(values[:, j]), j].astype(int), minlength=1)
-                seen[j], fills[j] = np.flatnonzero(tally).tolist() or [0], tally.argmax()
-            elif fill and len(known := values[np.isfinite(values[:, j]), j]):
-                fills[j] = np.clip(known.mean(), known.min(), known.max())
+    def learn(
+        cls, features: tuple[Feature, ...], values: Matrix, fill: bool, rows: Rows | None = None
+    ) -> "Encoder":
+        """From these `rows` of the values, or from all."""
+
+        def column(j: int) -> Vector:
+            return values[:, j] if rows is None else values[rows, j]
+
+        seen = {
+            j: np.flatnonzero(_tally(column(j))).tolist() or [0]
+            for j, feature in enumerate(features)
+            if isinstance(feature, Labels)
+        }
         if seen:
             busiest = max(seen, key=lambda j: len(seen[j]))
             check_design_size(
-                len(values),
+                len(values if rows is None else rows),
                 len(features) + sum(len(codes) - 2 for codes in seen.values()),
                 f"{quote(features[busiest].name)} has {len(seen[busiest]):,} labels, each with "
                 "a column of its own. Leave it out.",
             )
-        return cls(features, seen, fills if fill else None)
+        if not fill:
+            return cls(features, seen, None)
+        fills = {
+            source.name: typical_value(source, column(j))
+            for j, source in enumerate(features + ingredients(features))
+            if not isinstance(source, Built)
+        }
+        return cls(features, seen, fills)
 
     @lazy
     def columns(self) -> list[tuple[int, int | None]]:
@@ -82,7 +93,19 @@ class Encoder:
         return feature.labels[int(code)]
 
     def filled(self, values: Matrix) -> Matrix:
-        return values if self.fills is None else np.where(np.isfinite(values), values, self.fills)
+        """One column for each feature. An engineered one is built from its filled ingredients."""
+        own, extra = np.hsplit(values, [len(self.features)])
+        if self.fills is None or np.isfinite(own).all():
+            return own
+        own = _fill(own, self.features, self.fills)
+        if extra.size:
+            sources = ingredients(self.features)
+            mended = _fill(extra, sources, self.fills)
+            cells = {source.name: mended[:, j] for j, source in enumerate(sources)}
+            for j, feature in enumerate(self.features):
+                if isinstance(feature, Built):
+                    own[:, j] = feature.recipe.compute(*(cells[x] for x in feature.recipe.columns))
+        return own
 
     def unseen(self, values: Matrix) -> dict[int, np.ndarray]:
         """For each text feature, the rows whose label was not in the training rows."""
@@ -116,3 +139,19 @@ class Encoder:
                     else f"{name} is {baseline} in every row, so it tells the model nothing."
                 )
         return notes
+
+
+def typical_value(feature: Feature, column: Vector) -> float:
+    """The mean, or the commonest label, of the cells that are not blank."""
+    if isinstance(feature, Labels):
+        return float(_tally(column).argmax())
+    known = column[np.isfinite(column)]
+    return float(np.clip(known.mean(), known.min(), known.max())) if len(known) else 0.0
+
+
+def _tally(codes: Vector) -> Rows:
+    return np.bincount(codes[np.isfinite(codes)].astype(int), minlength=1)
+
+
+def _fill(values: Matrix, sources: tuple[Feature, ...], fills: dict[str, float]) -> Matrix:
+    return np.where(np.isfinite(values), values, [fills.get(x.name, np.nan) for x in sources])

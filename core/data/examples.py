@@ -1,51 +1,77 @@
 """The training examples: the usable rows of a table, as numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ..common.arrays import Mask, Matrix, Rows, Vector, sample_rows
+from ..common.arrays import Mask, Matrix, Rows, Vector, sample_rows, take_rows
 from ..common.errors import DataError
 from ..common.lazy import lazy
-from ..common.wording import count, listing, quote
-from ..solving.losses import LOSSES
-from .encoding import Encoder
-from .features import Choice, Feature
+from ..common.wording import count, listing, names, quote
+from .encoding import Encoder, typical_value
+from .engineering import OPERATIONS
+from .features import Built, Choice, Feature, Labels, LabelsOf, ingredients, label_key
 from .inputs import first_reading
 from .target import Target, read_target
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """`values` has one column for each feature. `kept` says which of the table's rows these are.
+    """The rows `kept` of a table, or all of them, whose target column is `table_y`.
 
+    Their values are the rows `picked` from the `pool`, or all of it. They are copied out only
+    when asked for, because a fold of least squares never needs them.
     `blanks` counts the table's blank cells by column, and `left_out` the rows lost to them.
+    `dropped` counts the rows of each label that was left out on purpose.
     """
 
-    values: Matrix
-    y: Vector
+    pool: Matrix
+    picked: Rows | None
+    table_y: Vector
+    kept: Rows | None
     encoder: Encoder
     target: Target
-    kept: Rows | None
     blanks: dict[str, int]
     left_out: int
+    dropped: dict[tuple[str, str], int] = field(default_factory=dict)
 
     @property
     def m(self) -> int:
-        return len(self.y)
+        return len(self.table_y if self.kept is None else self.kept)
+
+    @lazy
+    def y(self) -> Vector:
+        return self.table_y if self.kept is None else self.table_y[self.kept]
+
+    @lazy
+    def values(self) -> Matrix:
+        """As they were read: blanks are NaN, and labels are positions."""
+        return self.pool if self.picked is None else take_rows(self.pool, self.picked)
 
     @lazy
     def X(self) -> Matrix:
-        return self.encoder.encode(self.values)
+        X = self.encoder.encode(self.values)
+        if self.encoder.fills is not None:
+            self._check_built_from_fills(X)
+        return X
+
+    def _check_built_from_fills(self, X: Matrix) -> None:
+        for k, (j, _) in enumerate(self.encoder.columns):
+            feature = self.encoder.features[j]
+            if isinstance(feature, Built) and np.isnan(X[:, k]).any():
+                raise DataError(
+                    f"{quote(feature.name)} has no value once blanks are filled with the mean: "
+                    f"{OPERATIONS[feature.recipe.operation].needs}. Leave those rows out instead."
+                )
 
     @lazy
     def typical(self) -> Vector:
         """An average case: each feature's mean, or its commonest label."""
-        fills = Encoder.learn(self.encoder.features, self.values, fill=True).fills
-        assert fills is not None
-        return fills
+        columns = self.encoder.filled(self.values).T
+        return np.array(list(map(typical_value, self.encoder.features, columns)))
 
     @lazy
     def extent(self) -> tuple[Vector, Vector]:
@@ -53,28 +79,51 @@ class Examples:
         values = self.encoder.filled(self.values)
         return values.min(axis=0), values.max(axis=0)
 
+    @property
+    def merged(self) -> list[tuple[str, str]]:
+        """The labels that count as another, each with its column."""
+        texts = (feature for feature in self.encoder.features if isinstance(feature, Labels))
+        return [(feature.name, label) for feature in texts for label, _ in feature.merged]
+
     def table_rows(self, rows: Rows) -> Rows:
         """Where these examples stand in the table, counted from 0."""
         return rows if self.kept is None else self.kept[rows]
 
     def subset(self, rows: Rows) -> "Examples":
         """Some of the examples. Fills and labels are learned afresh, from these alone."""
-        values, fill = self.values[rows], self.encoder.fills is not None
-        encoder = Encoder.learn(self.encoder.features, values, fill)
+        fill = self.encoder.fills is not None
+        encoder = Encoder.learn(self.encoder.features, self.values, fill, rows)
         kept = self.table_rows(rows)
-        return Examples(
-            values, self.y[rows], encoder, self.target, kept, self.blanks, self.left_out
-        )
+        return replace(self, pool=self.values, picked=rows, kept=kept, encoder=encoder)
+
+    def apart(self, rows: Rows) -> "Examples":
+        """A subset that stands alone, as if the table's other rows had no target."""
+        part = self.subset(rows)
+        table_y = np.full(len(self.table_y), np.nan)
+        table_y[part.kept] = part.y
+        return replace(part, pool=part.values, picked=None, table_y=table_y)
+
+    def with_features(self, frame: pd.DataFrame, features: Sequence[Choice]) -> "Examples":
+        """These rows of their table with other features, but for any that then have a blank."""
+        chosen, values = first_reading(frame, features, self.merged)
+        fill = self.encoder.fills is not None
+        usable, blanks = _usable_rows(chosen, values, self.target, self.table_y, fill)
+        kept = self.table_rows(np.arange(self.m))
+        kept = kept[usable[kept]]
+        values = take_rows(values, kept)
+        encoder = Encoder.learn(chosen, values, fill)
+        return replace(self, pool=values, picked=None, kept=kept, encoder=encoder, blanks=blanks)
 
     def sample(self, most: int) -> "Examples":
-        """At most about `most` examples, with some of each class."""
+        """About `most` examples. Each class keeps its share, but never has fewer than 2 rows."""
         if self.m <= most:
             return self
-        rows = sample_rows(self.m, most)
-        if self.target.labels:
-            rare = np.flatnonzero(self.y == (self.y.mean() < 0.5))
-            rows = np.union1d(rows, rare[sample_rows(len(rare), 5)])
-        return self.subset(rows)
+        if not self.target.labels:
+            return self.apart(sample_rows(self.m, most))
+        classes = [np.flatnonzero(self.y == y) for y in (0, 1)]
+        shares = [max(round(most * len(rows) / self.m), 2) for rows in classes]
+        drawn = [rows[sample_rows(len(rows), n)] for rows, n in zip(classes, shares, strict=True)]
+        return self.apart(np.sort(np.concatenate(drawn)))
 
     def blank_notes(self) -> list[str]:
         filled = self.encoder.fills is not None
@@ -89,8 +138,25 @@ class Examples:
             )
         return notes
 
+    def label_notes(self) -> list[str]:
+        """Which labels were merged or left out."""
+        notes = [
+            f"In {quote(feature.name)}, counted {names(label for label, _ in feature.merged)} "
+            f"as {quote(feature.merged[0][1])}."
+            for feature in self.encoder.features
+            if isinstance(feature, Labels) and feature.merged
+        ]
+        if self.dropped:
+            which = listing(
+                f"{count(rows, 'row')} of {quote(f'{column} = {label}')}"
+                for (column, label), rows in self.dropped.items()
+            )
+            notes.append(f"Left out {which}.")
+        return notes
+
     def notes(self) -> list[str]:
-        return [*self.blank_notes(), *self.target.notes(), *self.encoder.notes()]
+        own = [*self.blank_notes(), *self.label_notes()]
+        return [*own, *self.target.notes(), *self.encoder.notes()]
 
 
 def prepare(
@@ -101,47 +167,70 @@ def prepare(
     features: Sequence[Choice] | None = None,
     positive: object = None,
     fill: bool = False,
+    merged_labels: LabelsOf = (),
+    dropped_labels: LabelsOf = (),
 ) -> Examples:
     """Examples from raw rows. Rows with blanks are left out, unless `fill` can mend them."""
-    if kind not in LOSSES:
-        raise DataError(f"kind must be 'linear' or 'logistic', not {quote(kind)}.")
-    chosen, values = first_reading(X, features)
+    chosen, values = first_reading(X, features, merged_labels)
     target, y = read_target(y, kind, positive)
     if len(values) != len(y):
         raise DataError(f"X has {count(len(values), 'row')} and y has {len(y):,}. They must match.")
 
-    kept, m = None, len(y)
-    blanks: dict[str, int] = {}
-    with np.errstate(all="ignore"):
-        complete = np.isfinite(values @ np.ones(len(chosen)) + y).all()
-    if not complete:
-        usable, blanks = _usable_rows(chosen, values, target, y, fill)
-        if not usable.all():
-            kept = np.flatnonzero(usable)
-            values, y = values[kept], y[kept]
-    if len(y) < 2:
+    usable, blanks = _usable_rows(chosen, values, target, y, fill)
+    left_out = len(y) - np.count_nonzero(usable)
+    dropped = {}
+    for label, rows in _rows_of_labels(chosen, values, dropped_labels).items():
+        dropped[label] = int(np.count_nonzero(rows & usable))
+        usable &= ~rows
+    kept = np.flatnonzero(usable) if left_out or dropped else None
+    if kept is not None:
+        values = take_rows(values, kept)
+    if len(values) < 2:
         lost = f" The others have blanks: {_tally(blanks)}." if blanks else ""
         way_out = "Fill the blanks or choose other columns." if blanks else "Add more rows."
         raise DataError(
-            f"A fit needs at least 2 rows, and there is {'only 1' if len(y) else 'none'}."
+            f"A fit needs at least 2 rows, and there is {'only 1' if len(values) else 'none'}."
             f"{lost} {way_out}"
         )
-    target.check_varies(y)
     encoder = Encoder.learn(chosen, values, fill)
-    return Examples(values, y, encoder, target, kept, blanks, m - len(y))
+    examples = Examples(values, None, y, kept, encoder, target, blanks, int(left_out), dropped)
+    target.check_varies(examples.y)
+    return examples
 
 
 def _usable_rows(
     features: tuple[Feature, ...], values: Matrix, target: Target, y: Vector, fill: bool
 ) -> tuple[Mask, dict[str, int]]:
+    """Which rows can be fitted, and how many blanks each column has."""
+    with np.errstate(all="ignore"):
+        complete = np.isfinite(values @ np.ones(values.shape[1]) + y)
+    if complete.all():
+        return complete, {}
     present, usable = np.isfinite(values), np.isfinite(y)
-    missing = [*(len(y) - present.sum(axis=0)), len(y) - usable.sum()]
-    columns = [*(feature.name for feature in features), target.name]
-    blanks = {name: int(amount) for name, amount in zip(columns, missing, strict=True) if amount}
+    sources = features + ingredients(features)
+    missing = {
+        source.name: len(y) - int(known)
+        for source, known in zip(sources, present.sum(axis=0), strict=True)
+        if not isinstance(source, Built)
+    } | {target.name: len(y) - int(usable.sum())}
+    blanks = {name: amount for name, amount in missing.items() if amount}
     for name, amount in blanks.items():
         if amount == len(y):
             raise DataError(f"{quote(name)} is blank in every row. Choose another column.")
     return (usable if fill else usable & present.all(axis=1)), blanks
+
+
+def _rows_of_labels(
+    features: tuple[Feature, ...], values: Matrix, wanted: LabelsOf
+) -> dict[tuple[str, str], Mask]:
+    keys = {(column, label_key(label)) for column, label in wanted}
+    return {
+        (feature.name, label): values[:, j] == code
+        for j, feature in enumerate(features if keys else ())
+        if isinstance(feature, Labels)
+        for code, label in enumerate(feature.labels)
+        if (feature.name, label_key(label)) in keys
+    }
 
 
 def _tally(blanks: dict[str, int]) -> str:

@@ -1,6 +1,7 @@
 """The kinds of feature. Each reads its raw column as one number a row, NaN for a blank."""
 
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,8 @@ from .engineering import OPERATIONS, Engineered
 
 ColumnKind = Literal["number", "date", "label"]
 Choice = str | Engineered
+# Labels of text features, each as (column, label).
+LabelsOf = Collection[tuple[str, str]]
 
 NO_YES = ("no", "yes")
 ANSWERS = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
@@ -108,12 +111,16 @@ class Date:
 
 @dataclass(frozen=True)
 class Labels:
-    """A text column. It reads as each label's position, and as UNSEEN for any other label."""
+    """A text column. It reads as each label's position, and as UNSEEN for any other label.
+
+    `merged` pairs each label that has no place of its own with the one that it counts as.
+    """
 
     UNSEEN = -1
 
     name: str
     labels: tuple[str, ...]
+    merged: tuple[tuple[str, str], ...] = ()
 
     @property
     def title(self) -> str:
@@ -124,8 +131,20 @@ class Labels:
         known = {"": np.nan} | {label_key(label): i for i, label in enumerate(self.labels)}
         if self.labels == NO_YES:
             known |= ANSWERS
+        known |= {label_key(label): known[label_key(into)] for label, into in self.merged}
         positions = [known.get(label_key(label), self.UNSEEN) for label in found]
         return np.array([*positions, np.nan])[codes]  # A blank has code −1: the last entry.
+
+    def merging(self, rare: Collection[str], frame: pd.DataFrame) -> "Labels":
+        """The same column, with these labels counted as the commonest of its others."""
+        keys, codes = set(map(label_key, rare)), self.read(frame)
+        tally = np.bincount(codes[codes >= 0].astype(int), minlength=len(self.labels))
+        rows = dict(zip(self.labels, tally, strict=True))
+        staying = tuple(label for label in self.labels if label_key(label) not in keys)
+        if not staying:
+            return self
+        into = max(staying, key=rows.__getitem__)
+        return Labels(self.name, staying, tuple((x, into) for x in self.labels if x not in staying))
 
 
 @dataclass(frozen=True)
@@ -185,3 +204,9 @@ def feature_for(choice: Choice, frame: pd.DataFrame) -> Feature:
 
 def source_columns(feature: Feature) -> tuple[str, ...]:
     return feature.recipe.columns if isinstance(feature, Built) else (feature.name,)
+
+
+def ingredients(features: tuple[Feature, ...]) -> tuple[Number, ...]:
+    """The columns that the engineered features are built from."""
+    built = (feature for feature in features if isinstance(feature, Built))
+    return tuple(dict.fromkeys(Number(name) for each in built for name in each.recipe.columns))

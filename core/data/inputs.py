@@ -1,4 +1,7 @@
-"""Whatever was passed as X, as a matrix with one column for each feature."""
+"""Whatever was passed as X, as a matrix of values.
+
+It has a column for each feature, and then one for each ingredient of an engineered feature.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,10 +13,21 @@ from ..common.arrays import Matrix
 from ..common.errors import DataError
 from ..common.limits import check_design_size
 from ..common.wording import count, names, x_symbols
-from .features import Choice, Feature, Number, feature_for, source_columns
+from .features import (
+    Choice,
+    Feature,
+    Labels,
+    LabelsOf,
+    Number,
+    feature_for,
+    ingredients,
+    source_columns,
+)
 
 
-def first_reading(X: Any, chosen: Sequence[Choice] | None) -> tuple[tuple[Feature, ...], Matrix]:
+def first_reading(
+    X: Any, chosen: Sequence[Choice] | None, merged: LabelsOf = ()
+) -> tuple[tuple[Feature, ...], Matrix]:
     """The features of X (all of its columns, unless some are `chosen`), and their values."""
     X = _two_dimensional(X)
     if chosen is None and isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
@@ -22,10 +36,15 @@ def first_reading(X: Any, chosen: Sequence[Choice] | None) -> tuple[tuple[Featur
         X = _named(X, x_symbols(X.shape[1]))
         choices = dict.fromkeys(X.columns if chosen is None else chosen)
         check_design_size(len(X), len(choices), "Choose fewer features.")
-        features = tuple(feature_for(choice, X) for choice in choices)
+        features = tuple(_merged(feature_for(choice, X), merged, X) for choice in choices)
     if not features:
         raise DataError("There is nothing to predict from. Choose at least one feature.")
     return features, _values(X, features)
+
+
+def _merged(feature: Feature, merged: LabelsOf, frame: pd.DataFrame) -> Feature:
+    rare = [label for column, label in merged if column == feature.name]
+    return feature.merging(rare, frame) if rare and isinstance(feature, Labels) else feature
 
 
 def later_reading(X: Any, features: tuple[Feature, ...]) -> Matrix:
@@ -82,6 +101,7 @@ def _values(X: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> Matr
         return X.astype(np.float64, copy=False)
     if features == tuple(map(Number, X.columns)) and all(X.dtypes == np.float64):
         return X.to_numpy()  # Often a view, with nothing to copy.
+    features += ingredients(features)
     values = np.empty((len(X), len(features)), order="F")
     for j, feature in enumerate(features):
         values[:, j] = feature.read(X)

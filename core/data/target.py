@@ -11,6 +11,7 @@ from ..common.errors import DataError
 from ..common.wording import names, number, quote
 from .features import Labels, as_numbers, column_kind, distinct_labels, label_key, label_text
 
+KINDS = ("linear", "logistic")
 MOST_CLASSES = 20
 AFFIRMATIVE = ("yes", "true", "y")
 
@@ -46,6 +47,8 @@ class Target:
 
 def read_target(y: Any, kind: str, positive: object = None) -> tuple[Target, Vector]:
     """The target and its values, with NaN for blanks."""
+    if kind not in KINDS:
+        raise DataError(f"kind must be 'linear' or 'logistic', not {quote(kind)}.")
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     name = "y" if getattr(y, "name", None) is None else str(y.name)

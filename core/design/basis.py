@@ -56,12 +56,20 @@ class Basis:
         z += unscaled[0] if self.intercept else 0
         return z
 
+    def scores(self, X: Matrix, theta: Vector) -> Vector:
+        """z for these rows of X."""
+        return self.combine(self.terms.expand(X, self.origin), theta)
+
     def unscale(self, theta: np.ndarray) -> np.ndarray:
         """Undo the scaling: w = w′ / scale, and b = b′ − Σ w · shift. θ is the last axis."""
         if not self.intercept:
             return theta / self.scale
         w = theta[..., 1:] / self.scale
         return np.concatenate([theta[..., :1] - w @ self.shift[:, None], w], axis=-1)
+
+    def rescale(self, unscaled: Vector) -> Vector:
+        """The reverse of `unscale`, where there is an intercept."""
+        return np.append(unscaled[0] + unscaled[1:] @ self.shift, unscaled[1:] * self.scale)
 
     def own_units(self, theta: np.ndarray) -> np.ndarray:
         """The coefficients of the raw terms 1, x, x², …"""
@@ -73,14 +81,16 @@ class Basis:
         origin = None if self.origin is None else -np.abs(self.origin)
         return replace(self, origin=origin, shift=-np.abs(self.shift)).own_units(np.abs(theta))
 
-    def express(self, theta: Vector, other: "Basis") -> Vector:
+    def express(self, theta: np.ndarray, other: "Basis") -> np.ndarray:
         """The θ that gives the same model here as `theta` gives in the `other` basis."""
+        if other is self:
+            return theta.copy()
         if not self.intercept:
             return theta / other.scale * self.scale
         if self.origin is other.origin:
-            b, w, shift = theta[0], theta[1:] / other.scale, self.shift - other.shift
+            b, w, shift = theta[..., :1], theta[..., 1:] / other.scale, self.shift - other.shift
         else:
             here, there = (0 if basis.origin is None else basis.origin for basis in (self, other))
             moved = self.terms.multiply_out(other.unscale(theta), np.subtract(there, here))
-            b, w, shift = moved[0], moved[1:], self.shift
-        return np.concatenate([[b + w @ shift], w * self.scale])
+            b, w, shift = moved[..., :1], moved[..., 1:], self.shift
+        return np.concatenate([b + w @ shift[:, None], w * self.scale], axis=-1)

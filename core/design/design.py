@@ -3,42 +3,48 @@
 Nothing here depends on α, λ or the scaling, so one design serves many fits.
 """
 
-from dataclasses import dataclass, field
+import time
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector
+from ..common.arrays import Matrix, Vector, triangular_factor
 from ..common.errors import DataError
 from ..common.lazy import lazy
 from ..common.limits import MAX_DEGREE, check_design_size
 from ..common.wording import quote
 from ..data.examples import Examples
-from ..solving.cost import Cost
-from ..solving.losses import LOSSES
 from ..textbook.scaling import shift_and_scale
 from .basis import Basis
+from .bulk import at_own_scale, bulk_basis
 from .redundancy import Redundancy, find_redundancy
 from .summary import Summary, column_extent, summarise
 from .terms import Terms
 
 LARGEST_POWER_OF_TEN = 290
 LARGEST_TARGET = 1e153
+# Past this, σ says more about a few far rows than about all the others.
+LOPSIDED = 1_000
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """With `centred`, powers are taken of x − mean, which keeps them from looking alike."""
+    """With `centred`, powers are taken of x − mean, which keeps them from looking alike.
+
+    A summary that is already `known` saves the pass over the rows.
+    """
 
     examples: Examples
     degree: int = 1
     intercept: bool = True
     centred: bool = True
-    _last_rows: dict[bytes, Matrix] = field(default_factory=dict, init=False, repr=False)
+    known: Summary | None = None
+    _last_matrix: dict[bytes, Matrix] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.degree, int | np.integer) and 1 <= self.degree <= MAX_DEGREE):
             raise DataError(f"The degree must be a whole number from 1 to {MAX_DEGREE}.")
-        if not len(self.terms) + self.intercept:
+        if not self.size:
             raise DataError("No feature varies, so there is nothing to fit. Choose another.")
         way_out = f"{'Lower the degree or choose' if self.degree > 1 else 'Choose'} fewer features."
         check_design_size(self.examples.m, len(self.terms), way_out, built=self.degree > 1)
@@ -46,7 +52,12 @@ class Design:
     @lazy
     def terms(self) -> Terms:
         encoder = self.examples.encoder
-        return Terms(len(encoder.columns), encoder.numeric, int(self.degree))
+        return Terms.of(len(encoder.columns), encoder.numeric, int(self.degree))
+
+    @lazy
+    def size(self) -> int:
+        """The number of parameters."""
+        return self.intercept + len(self.terms)
 
     @lazy
     def names(self) -> list[str]:
@@ -55,6 +66,8 @@ class Design:
     @lazy
     def origin(self) -> Vector | None:
         """Without an intercept, centring would change the model, so there is none."""
+        if self.known:
+            return self.known.origin
         if not (self.centred and self.intercept and self.terms.products):
             return None
         X, numeric = self.examples.X, list(self.terms.numeric)
@@ -69,6 +82,13 @@ class Design:
     @lazy
     def _uncentred(self) -> "Design":
         return Design(self.examples, self.degree, self.intercept, centred=False)
+
+    def at_degree(self, degree: int) -> "Design":
+        """The design of this degree or a lower one, which shares the pass over the rows."""
+        if degree == self.degree:
+            return self
+        known = self.summary.of_first(Terms.of(self.terms.n, self.terms.numeric, int(degree)))
+        return Design(self.examples, degree, self.intercept, self.centred, known)
 
     @lazy
     def expanded(self) -> Matrix:
@@ -87,14 +107,24 @@ class Design:
                 )
 
     @lazy
-    def summary(self) -> Summary:
-        summary = summarise(self.expanded, self.examples.y)
+    def _pass(self) -> tuple[Summary, float]:
+        started = time.perf_counter()
+        summary = self.known or summarise(self.expanded, self.examples.y, self.origin)
         if not abs(summary.pivot[-1]) + summary.sigma[-1] < LARGEST_TARGET:
             raise DataError(
                 f"The squares of {quote(self.examples.target.name)} are too large for a "
                 "computer's numbers. Give that column in larger units."
             )
-        return summary
+        return summary, time.perf_counter() - started
+
+    @property
+    def summary(self) -> Summary:
+        return self._pass[0]
+
+    @property
+    def seconds(self) -> float:
+        """How long the pass over the rows took. Every solver starts from it."""
+        return self._pass[1]
 
     @lazy
     def extent(self) -> tuple[Vector, Vector]:
@@ -105,46 +135,77 @@ class Design:
         shift, scale = shift_and_scale(scaling, mean, sigma, lambda: self.extent)
         return Basis(self.terms, self.origin, shift * self.intercept, scale, self.intercept)
 
+    def matrix(self, basis: Basis) -> Matrix:
+        """The design matrix X. The latest is kept, as both solvers usually want the same one."""
+        if basis.origin is not self.origin:
+            return basis.rows(self.examples.X)
+        key = basis.shift.tobytes() + basis.scale.tobytes()
+        X = self._last_matrix.get(key)
+        if X is None:
+            self._last_matrix.clear()
+            X = self._last_matrix[key] = basis.design(self.expanded)
+        return X
+
+    def penalty(self, l2: float) -> Vector:
+        """λ for each parameter. The intercept is never penalised."""
+        penalty = np.full(self.size, float(l2))
+        penalty[: int(self.intercept)] = 0
+        return penalty
+
     @lazy
     def standard(self) -> Basis:
-        """The basis in which the exact side works when λ = 0: every column has unit size."""
+        """The basis in which every column has unit size."""
         if self.intercept:
             return self.basis("zscore")
         size = np.hypot(self.summary.mean, self.summary.sigma)[:-1]
         return Basis(self.terms, None, 0 * size, np.where(size > 0, size, 1.0), False)
 
     @lazy
+    def bulk(self) -> Basis:
+        """The basis in which most rows have unit size."""
+        sigma = self.summary.sigma[: self.terms.n]
+        return bulk_basis(self.terms, self.examples.X, sigma, self.intercept)
+
+    @lazy
+    def is_lopsided(self) -> bool:
+        """Whether z-scores hide rows that decide the fit.
+
+        That takes classes: a far row on its right side stops counting, and the rest decide.
+        """
+        if not self.examples.target.labels:
+            return False
+        return bool((self.summary.sigma[:-1] > LOPSIDED * self.bulk.scale).any())
+
+    @property
+    def safest(self) -> Basis:
+        """The basis in which the exact side works, whatever the scaling."""
+        return self.bulk if self.is_lopsided else self.standard
+
+    @lazy
     def redundancy(self) -> Redundancy:
-        size, summary = self.standard.size, self.summary
+        """Its `span` is in the safest basis."""
+        summary, m = self.summary, self.examples.m
         if self.intercept and summary.condition is not None:
-            return Redundancy(size, size, summary.condition)
+            return Redundancy(self.size, self.size, summary.condition)
+        R = summary.reduced(self.standard)[0]
+        centre = summary.mean[: self.terms.n] + (0 if self.origin is None else self.origin)
+        found = find_redundancy(R, m, self.intercept, self._remoteness(centre, self.standard))
+        if not (found.found and self.is_lopsided):
+            return found
+        R = triangular_factor(at_own_scale(self.matrix(self.bulk)))
+        size = np.linalg.norm(R, axis=0)
+        size[size == 0] = 1
+        centre = self.bulk.shift if self.bulk.origin is None else self.bulk.origin
+        found = find_redundancy(R / size, m, self.intercept, self._remoteness(centre, self.bulk))
+        return found if found.span is None else replace(found, span=found.span / size[:, None])
+
+    def _remoteness(self, centre: Vector, basis: Basis) -> float:
+        """How many spreads from zero the farthest column that varies is."""
         n = self.terms.n
-        middle = np.abs(summary.mean[:n] + (0 if self.origin is None else self.origin))
-        remoteness = (middle / self.standard.scale[:n])[summary.sigma[:n] > 0].max(initial=1)
-        X = summary.rows(self.standard)[0]
-        return find_redundancy(X, self.examples.m, self.intercept, remoteness)
-
-    def penalty(self, l2: float) -> Vector:
-        """λ/m for each weight. The intercept is never penalised."""
-        penalty = np.full(self.intercept + len(self.terms), l2 / self.examples.m)
-        penalty[: int(self.intercept)] = 0
-        return penalty
-
-    def cost(self, basis: Basis, l2: float = 0.0) -> Cost:
-        """Squared error runs on the summary. Log loss has none, and needs every row."""
-        kind = self.examples.target.kind
-        if kind == "linear":
-            return Cost(*self.summary.rows(basis), LOSSES[kind], self.penalty(l2), m=1)
-        key = basis.shift.tobytes() + basis.scale.tobytes()
-        X = self._last_rows.get(key)
-        if X is None:
-            self._last_rows.clear()
-            X = self._last_rows[key] = basis.design(self.expanded)
-        return Cost(X, self.examples.y, LOSSES[kind], self.penalty(l2), self.examples.m)
+        return np.abs(centre[:n] / basis.scale[:n])[self.summary.sigma[:n] > 0].max(initial=1)
 
     def notes(self) -> list[str]:
-        notes = self.examples.notes()
-        if self.redundancy.found:
-            causes = self.redundancy.causes(self.names, self.examples.m)
-            notes += [f"Redundant: {cause}." for cause in causes]
-        return notes
+        causes = (
+            self.redundancy.causes(self.names, self.examples.m) if self.redundancy.found else []
+        )
+        return [*self.examples.notes(), *(f"Redundant: {cause}." for cause in causes)]

@@ -13,12 +13,13 @@ from ..common.wording import count, names, quote
 MOST_NAMED = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Redundancy:
     """`rank` counts the independent columns, and `condition` is that of XᵀX on them alone.
 
     `follows` maps each redundant term to the earlier terms that give it: none for a constant.
     When there are simply too few rows, only the constants are singled out.
+    The columns of `span` are the directions in which θ changes the predictions.
     """
 
     rank: int
@@ -26,6 +27,7 @@ class Redundancy:
     condition: float
     too_few_rows: bool = False
     follows: dict[int, list[int]] = field(default_factory=dict)
+    span: Matrix | None = None
 
     @property
     def found(self) -> bool:
@@ -37,7 +39,7 @@ class Redundancy:
         if self.too_few_rows:
             causes.append(f"{count(m, 'row')} cannot pin down {self.size:,} coefficients")
         if constant := [terms[j] for j, sources in self.follows.items() if not sources]:
-            causes.append(f"{names(constant)} never change{'s' * (len(constant) == 1)}")
+            causes.append(f"{names(constant)} never {'change' if constant[1:] else 'changes'}")
         derived = [(j, sources) for j, sources in self.follows.items() if sources]
         causes += [
             f"{quote(terms[j])} follows from {names(terms[k] for k in sources)}"
@@ -65,12 +67,13 @@ def find_redundancy(X: Matrix, m: int, intercept: bool, remoteness: float) -> Re
     varying = np.flatnonzero(X.any(axis=0))
     follows: dict[int, list[int]] = {j - intercept: [] for j in range(size) if j not in varying}
     too_few_rows = rank == m < len(varying)
-    if not too_few_rows and rank < len(varying):
-        ties = np.linalg.svd(X[:, varying])[2][rank:]
-        for j, sources in _untangle(ties).items():
+    directions, span = np.linalg.svd(X[:, varying])[2], np.zeros((size, rank))
+    span[varying] = directions[:rank].T
+    if not too_few_rows:
+        for j, sources in _untangle(directions[rank:]).items():
             terms = varying[sources] - intercept
             follows[int(varying[j]) - intercept] = terms[terms >= 0].tolist()
-    return Redundancy(rank, size, condition, too_few_rows, dict(sorted(follows.items())))
+    return Redundancy(rank, size, condition, too_few_rows, dict(sorted(follows.items())), span)
 
 
 def _untangle(ties: Matrix) -> dict[int, list[int]]:

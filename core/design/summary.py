@@ -1,16 +1,17 @@
 """One pass over the rows, after which least squares never needs them again.
 
-Squared error depends on the rows only through their means and covariances. A triangular
-factor R, with RᵀR = covariance, therefore acts as a few made-up rows that give the same
-cost and the same gradient for every θ. A step of descent on them costs nothing in m.
+Squared error depends on the rows only through their means and covariances. So it can be had
+from the means and a small factor R with RᵀR = covariance, at a price that does not grow with m.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..common.arrays import Matrix, Vector, in_blocks, power_of_two_above, triangular_factor
 from .basis import Basis
+from .terms import Terms
 
 # Forming XᵀX loses about log₁₀(condition) digits, so it is only trusted this far.
 WORST_FAST_CONDITION = 1e4
@@ -18,37 +19,76 @@ WORST_FAST_CONDITION = 1e4
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """The columns of [X y]. Each mean is pivot + offset, kept apart to keep its digits.
+    """The terms and then y, over m rows. Each mean is pivot + offset, to keep its digits.
 
     `condition` is that of the scaled XᵀX, where it is known to be small.
+    The terms are those of x − `origin`, if there is one.
     """
 
+    m: int
     pivot: Vector
     offset: Vector
     sigma: Vector
     factor: Matrix
-    condition: float | None
+    condition: float | None = None
+    origin: Vector | None = None
 
     @property
     def mean(self) -> Vector:
         return self.pivot + self.offset
 
-    def rows(self, basis: Basis) -> tuple[Matrix, Vector]:
-        """A small X and y whose sum of squared errors is the real rows' mean squared error."""
-        rows = np.zeros((1 + len(self.factor), 1 + len(self.pivot)))
-        rows[0, 0] = 1
-        rows[0, 1:] = self.pivot
-        rows[0, 1:-1] -= basis.shift
-        rows[0, 1:] += self.offset
-        rows[1:, 1:] = self.factor
-        rows[:, 1:-1] /= basis.scale
-        return np.ascontiguousarray(rows[:, 1 - basis.intercept : -1]), rows[:, -1].copy()
+    def reduced(self, basis: Basis) -> tuple[Matrix, Vector]:
+        """A small R and r for which ‖Rθ − r‖² is the mean of (Xθ − y)², whatever θ is."""
+        both = np.zeros((1 + len(self.factor), 1 + len(self.pivot)))
+        both[0, 0] = 1
+        both[0, 1:] = self.pivot
+        both[0, 1:-1] -= basis.shift
+        both[0, 1:] += self.offset
+        both[1:, 1:] = self.factor
+        both[:, 1:-1] /= basis.scale
+        return np.ascontiguousarray(both[:, 1 - basis.intercept : -1]), both[:, -1].copy()
+
+    def of_first(self, terms: Terms) -> "Summary":
+        """That of a lower degree, whose terms are the first of these."""
+        kept = np.r_[: len(terms), -1]
+        pivot, origin = self.pivot[kept], self.origin
+        if origin is not None and not terms.products:  # A straight line is never centred.
+            pivot, origin = pivot + np.append(origin, 0), None
+        columns = self.offset[kept], self.sigma[kept], self.factor[:, kept]
+        return Summary(self.m, pivot, *columns, origin=origin)
+
+    def recentred(self, terms: Terms) -> "Summary":
+        """With the origin moved to these rows' own mean. New terms are sums of the old ones."""
+        if self.origin is None:
+            return self
+        move = np.zeros(terms.n)
+        move[list(terms.numeric)] = self.mean[list(terms.numeric)]
+        new = np.eye(len(terms) + 2)
+        new[:-1, :-1] = terms.multiply_out(new[:-1, :-1], move)
+        mean, factor = new[1:] @ np.append(1, self.mean), self.factor @ new[1:, 1:].T
+        sigma = np.hypot.reduce(factor, axis=0, initial=0)
+        moved = replace(self, pivot=mean, offset=0 * mean, sigma=sigma, factor=factor)
+        return replace(moved, condition=None, origin=self.origin + move)
 
 
-def summarise(X: Matrix, y: Vector) -> Summary:
+def pooled(parts: Sequence[Summary]) -> Summary:
+    """Several sets of rows together: the spread within each, and the spread of their means."""
+    first, m = parts[0], sum(part.m for part in parts)
+    shares = np.array([part.m / m for part in parts])
+    offsets = np.array([part.pivot - first.pivot + part.offset for part in parts])
+    offset = shares @ offsets
+    within = [np.sqrt(share) * part.factor for share, part in zip(shares, parts, strict=True)]
+    between = np.sqrt(shares)[:, None] * (offsets - offset)
+    factor = triangular_factor(np.vstack([*within, between]))
+    sigma = np.hypot.reduce(factor, axis=0, initial=0)
+    return Summary(m, first.pivot, offset, sigma, factor, origin=first.origin)
+
+
+def summarise(X: Matrix, y: Vector, origin: Vector | None = None) -> Summary:
     with np.errstate(all="ignore"):
         fast = _by_cholesky(X, y) if len(y) > X.shape[1] + 1 else None
-    return fast or _by_qr(X, y)
+    summary = fast or _by_qr(X, y)
+    return summary if origin is None else replace(summary, origin=origin)
 
 
 def column_extent(X: Matrix) -> tuple[Vector, Vector]:
@@ -83,7 +123,8 @@ def _by_cholesky(X: Matrix, y: Vector) -> Summary | None:
 
         unexplained = np.concatenate(in_blocks(errors, X.shape)).var()
     factor[n, n] = np.sqrt(unexplained)
-    return Summary(pivot, offset, sigma, factor * sigma, curvatures[-1] / curvatures[0] if n else 1)
+    condition = curvatures[-1] / curvatures[0] if n else 1
+    return Summary(len(y), pivot, offset, sigma, factor * sigma, condition)
 
 
 def _moments(X: Matrix, y: Vector) -> tuple[Vector, Matrix]:
@@ -129,4 +170,4 @@ def _by_qr(X: Matrix, y: Vector) -> Summary:
     triangles = in_blocks(triangle, X.shape, most_rows=max(2_048, 4 * X.shape[1]))
     R = triangles[0] if len(triangles) == 1 else triangular_factor(np.vstack(triangles))
     R = R[:, 1:] / R[0, 0]
-    return Summary(pivot, R[0] * unit, np.linalg.norm(R[1:], axis=0) * unit, R[1:] * unit, None)
+    return Summary(len(y), pivot, R[0] * unit, np.linalg.norm(R[1:], axis=0) * unit, R[1:] * unit)

@@ -4,6 +4,7 @@ import math
 import sys
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -24,6 +25,12 @@ class Terms:
     def __len__(self) -> int:
         k = len(self.numeric)
         return min(self.n - k + math.comb(k + self.degree, k) - 1, sys.maxsize - 1)
+
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def of(n: int, numeric: tuple[int, ...], degree: int) -> "Terms":
+        """Shared between folds and fits, so that the lists below are worked out once."""
+        return Terms(n, numeric, degree)
 
     def degrees_within(self, most_terms: int, highest: int) -> list[int]:
         """The degrees up to `highest` that would make at most this many terms."""

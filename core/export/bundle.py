@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..common.lazy import lazy
 from ..data.features import Built
-from ..solving.model import Model
+from ..solving.model import Descent
 from ..solving.problem import Problem
 from .data_code import build_features, read_data
 from .dataset import Dataset, cleaned
@@ -36,7 +36,7 @@ class Export:
     """
 
     problem: Problem
-    descent: Model
+    descent: Descent
     frame: pd.DataFrame
     file_name: str
     case: Mapping[str, object] | None = None

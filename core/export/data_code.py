@@ -92,22 +92,18 @@ def _target(dataset: Dataset) -> str:
 
 def build_features(dataset: Dataset, case: pd.DataFrame | None) -> Section:
     encoder = dataset.examples.encoder
-    filled = [
-        encoder.fills is not None
-        and (
-            feature.name in dataset.examples.blanks
-            or (case is not None and pd.isna(feature.read(case)[0]))
-        )
-        for feature in encoder.features
-    ]
-    columns = [_encoded(encoder, j, code, filled[j]) for j, code in encoder.columns]
+    blank = set(dataset.examples.blanks)
+    if case is not None:
+        blank |= {name for name in case.columns if case[name].hasnans}
+    fills = {name: fill for name, fill in (encoder.fills or {}).items() if name in blank}
+    columns = [_encoded(encoder, j, code, fills) for j, code in encoder.columns]
     explanation = lines(
         "Each feature becomes a column of numbers.",
         any(isinstance(feature, Date) for feature in encoder.features)
         and "A date counts as the time since the first day in the data.",
         bool(encoder.seen)
         and "Each label but the first, the baseline, gets a dummy: 1 for that label, else 0.",
-        any(filled) and "A blank is filled with the training rows' mean or commonest label.",
+        bool(fills) and "A blank is filled with the training rows' mean or commonest label.",
     )
     code = block(
         "def features(table):",
@@ -119,19 +115,19 @@ def build_features(dataset: Dataset, case: pd.DataFrame | None) -> Section:
     return Section("Turn rows into numbers", explanation, code)
 
 
-def _encoded(encoder: Encoder, j: int, code: int | None, filled: bool) -> str:
+def _encoded(encoder: Encoder, j: int, code: int | None, fills: dict[str, float]) -> str:
     feature = encoder.features[j]
+    if isinstance(feature, Built):
+        return _formula(feature.recipe, fills)
     cells = _values(feature)
-    if filled and encoder.fills is not None:
-        fill = encoder.fills[j] if code is None else encoder.label(j, encoder.fills[j])
-        cells = f"({cells})" if isinstance(feature, Date | Built) else cells
+    if feature.name in fills:
+        fill = fills[feature.name] if code is None else encoder.label(j, fills[feature.name])
+        cells = f"({cells})" if isinstance(feature, Date) else cells
         cells += f".fillna({literal(fill)})"
     return cells if code is None else f"{cells} == {literal(encoder.label(j, code))}"
 
 
 def _values(feature: Feature) -> str:
-    if isinstance(feature, Built):
-        return _formula(feature.recipe)
     cells = _column("table", feature.name)
     if not isinstance(feature, Date):
         return cells
@@ -139,8 +135,11 @@ def _values(feature: Feature) -> str:
     return f"({cells} - {literal(feature.origin)}) / pd.Timedelta({unit})"
 
 
-def _formula(recipe: Engineered) -> str:
-    columns = (_column("table", name) for name in recipe.columns)
+def _formula(recipe: Engineered, fills: dict[str, float]) -> str:
+    columns = (
+        _column("table", name) + (f".fillna({literal(fills[name])})" if name in fills else "")
+        for name in recipe.columns
+    )
     return FORMULAS[recipe.operation].format(*columns, power=literal(recipe.power))
 
 

@@ -36,7 +36,7 @@ class Plan:
 
     @lazy
     def _delicate_for_descent(self) -> bool:
-        return bool(self.problem.curvature.condition > WORST_TEXTBOOK_CONDITION)
+        return bool(self.problem.bowl.curvature.condition > WORST_TEXTBOOK_CONDITION)
 
     @lazy
     def second_basis(self) -> bool:
@@ -72,7 +72,7 @@ class Plan:
     def cutoff(self) -> str:
         """A relative size that parts the design's real singular values from its rounding."""
         design = self.problem.design
-        singular = np.linalg.svd(design.summary.rows(design.standard)[0], compute_uv=False)
+        singular = np.linalg.svd(design.summary.reduced(design.standard)[0], compute_uv=False)
         relative = np.append(singular / singular[0], 0)
         real, rounding = relative[design.redundancy.rank - 1 :][:2]
         return f"{np.sqrt(real * max(rounding, EPSILON)):.0e}"

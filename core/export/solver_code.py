@@ -1,6 +1,6 @@
 """The script's cost, and its two ways to the minimum."""
 
-from ..solving.model import Model
+from ..solving.model import Descent
 from ..solving.newton import MOST_STEPS
 from .design_code import has_constant, standard_basis
 from .plan import Plan
@@ -61,9 +61,8 @@ def _slope(plan: Plan, summed: str) -> str:
     return f"{summed} / m" + " + penalty * theta / m" * plan.penalised
 
 
-def descend(plan: Plan, descent: Model) -> Section:
+def descend(plan: Plan, descent: Descent) -> Section:
     run, m, size = descent.run, descent.m, plan.problem.basis.size
-    assert run is not None
     short_cut = plan.problem.is_linear and m > size and run.steps * m * size > MOST_CELLS_READ
     explanation = lines(
         "Repeat θ ← θ − α ∇J, which updates all of θ together.",

@@ -2,16 +2,15 @@
 
 import pandas as pd
 
-from ..solving.model import Model
+from ..solving.model import Descent, Model
 
 
-def coefficients_table(descent: Model, exact: Model) -> pd.DataFrame:
+def coefficients_table(descent: Descent, exact: Model) -> pd.DataFrame:
     """Each term's coefficient by both methods, in the data's own units."""
     by_method = {model.method: model.solution.coefficients for model in (descent, exact)}
     return pd.DataFrame({"term": exact.names, **by_method})
 
 
-def cost_history(descent: Model) -> pd.DataFrame:
+def cost_history(descent: Descent) -> pd.DataFrame:
     """J at the start, which is step 0, and after every step."""
-    assert descent.run is not None
     return pd.DataFrame({"step": range(len(descent.run.costs)), "cost": descent.run.costs})

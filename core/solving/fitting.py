@@ -1,12 +1,12 @@
 """The whole pipeline in one call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..common.errors import DataError
 from ..common.wording import quote
 from ..data.examples import prepare
-from ..data.features import Choice
+from ..data.features import Choice, LabelsOf
 from ..design.design import Design
 from .model import Model
 from .problem import Problem
@@ -28,6 +28,8 @@ def fit(
     *,
     features: Sequence[Choice] | None = None,
     fill: bool = False,
+    merged_labels: LabelsOf = (),
+    dropped_labels: LabelsOf = (),
 ) -> Model:
     """Fit a regression of y (a Series or 1-D array) on X (a DataFrame or 2-D array).
 
@@ -42,9 +44,28 @@ def fit(
     positive: the label that counts as 1. None takes yes or true, or else the greatest.
     features: names of the columns to use, and `Engineered` features. None uses all of X.
     fill: fill blank features instead of leaving their rows out.
+    merged_labels: (column, label) pairs that count as the column's commonest other label.
+    dropped_labels: (column, label) pairs whose rows are left out.
     """
-    if solver not in ("exact", "gradient_descent"):
-        raise DataError(f"solver must be 'exact' or 'gradient_descent', not {quote(solver)}.")
-    examples = prepare(X, y, kind, features=features, positive=positive, fill=fill)
-    problem = Problem(Design(examples, degree, bool(intercept)), scaling, centre, l2)
-    return problem.exact if solver == "exact" else problem.descend(alpha, iterations)
+    solve = solver_named(solver, alpha, iterations)
+    examples = prepare(
+        X,
+        y,
+        kind,
+        features=features,
+        positive=positive,
+        fill=fill,
+        merged_labels=merged_labels,
+        dropped_labels=dropped_labels,
+    )
+    return solve(Problem(Design(examples, degree, bool(intercept)), scaling, centre, l2))
+
+
+def solver_named(
+    solver: str, alpha: float | None, iterations: int | None
+) -> Callable[[Problem], Model]:
+    if solver == "exact":
+        return lambda problem: problem.exact
+    if solver == "gradient_descent":
+        return lambda problem: problem.descend(alpha, iterations)
+    raise DataError(f"solver must be 'exact' or 'gradient_descent', not {quote(solver)}.")

@@ -6,35 +6,34 @@ from functools import partial
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, triangular_factor
-from .cost import Cost
+from ..common.arrays import Matrix, Vector, pivoted_qr
+from .cost import RowCost
 
 MANY_ROWS = 4_000
 
 Solve = Callable[[Vector], Vector]
 
 
-def hessian_solver(cost: Cost, theta: Vector, rank: int | None = None) -> Solve:
+def hessian_solver(cost: RowCost, theta: Vector) -> Solve:
     """A function that turns a gradient into the Newton step H⁻¹∇J."""
     # H only steers; the gradient decides where the steps end. So on many rows, where half
     # the precision is twice as quick, that is tried first.
     precisions: list[tuple[type, float]] = [(np.float32, 1e3)] if cost.m >= MANY_ROWS else []
-    precisions.append((np.float64, 1e10))
-    for dtype, worst_condition in precisions if rank is None else []:
+    for dtype, worst_condition in [*precisions, (np.float64, 1e10)]:
         with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
             H = cost.hessian(theta, dtype)
             size = np.sqrt(H.diagonal())
-            lower = np.linalg.cholesky(H / size / size[:, None])
-            if lower.diagonal().min() ** -2 < worst_condition:
-                return partial(_times_square, np.linalg.inv(lower) / size)
+            root = np.linalg.inv(np.linalg.cholesky(H / size / size[:, None]))
+            if np.abs(root).max() ** 2 < worst_condition:
+                return partial(_times_square, root / size)
 
     # H is nearly singular, so work from the weighted rows, which hold twice its digits.
-    rows = np.vstack([cost.weighted_rows(theta), cost.penalty_rows()])
-    size = np.abs(rows).max(axis=0) if rank is None else np.ones(len(theta))
-    size[size == 0] = 1
-    _, singular, Vt = np.linalg.svd(triangular_factor(rows / size), full_matrices=False)
-    kept = np.flatnonzero(singular[:rank] > 1e-14 * singular[0])
-    return partial(_times_square, Vt[kept] / singular[kept, None] / size)
+    _, R, order = pivoted_qr(np.vstack([cost.weighted_rows(theta), cost.penalty_rows()]))
+    pivots = np.abs(R.diagonal())
+    rank = np.count_nonzero(pivots > 1e-15 * min(pivots[0], 1))
+    root = np.zeros((rank, len(theta)))
+    root[:, order[:rank]] = np.linalg.inv(R[:rank, :rank]).T
+    return partial(_times_square, root)
 
 
 def _times_square(root: Matrix, gradient: Vector) -> Vector:

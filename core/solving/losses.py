@@ -1,27 +1,21 @@
-"""What one example costs, given its score z = w·x + b and its target y."""
+"""What examples cost, given their scores z = w·x + b and their targets y, on many rows at once."""
 
 import math
 from typing import Protocol
 
 import numpy as np
 
-from ..common.arrays import Vector, dot
-
-
-def sigmoid(z: Vector) -> Vector:
-    """g(z) = 1 / (1 + e⁻ᶻ), arranged so that the exponential cannot overflow."""
-    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
-
-
-def _sum_of_logs(factors: Vector) -> float:
-    """Logarithms are slow, so multiply first: a thousand factors of at most 2 cannot overflow."""
-    if len(factors) <= 1_000:
-        return math.log(np.multiply.reduce(factors))
-    return np.log(np.multiply.reduceat(factors, np.arange(0, len(factors), 1_000))).sum()
+from ..common.arrays import Matrix, Vector, dot
+from ..textbook import linear, logistic
 
 
 class Loss(Protocol):
     greatest_curvature: float
+
+    def textbook(
+        self, X: Matrix, y: Vector, penalty: Vector, theta: Vector
+    ) -> tuple[float, Vector]:
+        """The cost and its gradient, as the course writes them."""
 
     def predict(self, z: Vector) -> Vector:
         """The model's output f."""
@@ -40,6 +34,7 @@ class SquaredLoss:
     """½(f − y)², with f = z."""
 
     greatest_curvature = 1.0
+    textbook = staticmethod(linear.cost_and_gradient)
 
     def predict(self, z: Vector) -> Vector:
         return z
@@ -55,27 +50,27 @@ class SquaredLoss:
         return np.ones_like(z)
 
 
-class LogisticLoss:
+class LogLoss:
     """−log f where y = 1, and −log(1 − f) where y = 0, with f = g(z)."""
 
     greatest_curvature = 0.25
+    textbook = staticmethod(logistic.cost_and_gradient)
 
     def predict(self, z: Vector) -> Vector:
-        return sigmoid(z)
+        return logistic.sigmoid(z)
 
     def each(self, z: Vector, y: Vector) -> Vector:
-        # Both cases are log(1 + eᵗ), where t is how far z lies on the wrong side of 0.
-        # Working from z avoids log 0 when f rounds to 0 or 1.
-        t = (1 - 2 * y) * z
-        return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
+        wrongness = (1 - 2 * y) * z
+        return np.maximum(wrongness, 0) + np.log1p(np.exp(-np.abs(z)))
 
     def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
-        # f is its nearer class, 0 or 1, give or take a doubt of g(−|z|).
-        # Keeping the two apart keeps the digits of f − y when f is very near y.
+        # f is its nearer class, 0 or 1, give or take a doubt of g(−|z|). Keeping the two apart
+        # keeps the digits of f − y when f is very near y, and needs one exponential for all.
         doubt = np.exp(-np.abs(z))
         factors = doubt + 1
         doubt /= factors
-        errors = ~np.signbit(z) - y
+        nearer_class = ~np.signbit(z)
+        errors = nearer_class - y
         total = dot(errors, z) + _sum_of_logs(factors)
         errors -= np.copysign(doubt, z, out=doubt)
         return total, errors
@@ -85,4 +80,8 @@ class LogisticLoss:
         return tail / (1 + tail) ** 2  # f(1 − f)
 
 
-LOSSES: dict[str, Loss] = {"linear": SquaredLoss(), "logistic": LogisticLoss()}
+def _sum_of_logs(factors: Vector) -> float:
+    """Logarithms are slow, so multiply first: a thousand factors of at most 2 cannot overflow."""
+    if len(factors) <= 1_000:
+        return math.log(np.multiply.reduce(factors))
+    return np.log(np.multiply.reduceat(factors, np.arange(0, len(factors), 1_000))).sum()

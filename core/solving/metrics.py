@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.arrays import Vector, in_blocks, root_mean_square, sample_rows
-from .losses import LOSSES
+from ..common.arrays import Vector, root_mean_square, sample_rows
+from ..textbook.logistic import sigmoid
 
 
 @dataclass(frozen=True)
@@ -72,30 +72,29 @@ def auc(z: Vector, y: Vector) -> float:
     return float(beaten + beaten_or_tied) / 2 / len(zeros)
 
 
-def error_from_loss(kind: str, mean_loss: np.ndarray) -> np.ndarray:
-    """The one figure by which models are compared: RMSE, or log loss."""
-    return np.sqrt(2 * mean_loss) if kind == "linear" else mean_loss
+def log_odds(probability: float) -> float:
+    """The score z whose sigmoid is this probability."""
+    with np.errstate(divide="ignore"):
+        return float(np.log(probability) - np.log1p(-probability))
 
 
-def error(kind: str, z: Vector, y: Vector) -> float:
-    with np.errstate(over="ignore"):
-        totals = in_blocks(lambda b: LOSSES[kind].each(z[b], y[b]).sum(), (len(y), 1))
-        return float(error_from_loss(kind, np.sum(totals) / len(y)))
+def regression_metrics(z: Vector, y: Vector) -> dict[str, float]:
+    errors = z - y
+    rmse, spread = root_mean_square(errors), root_mean_square(y - y.mean())
+    r_squared = 1 - (rmse / spread) * (rmse / spread) if spread else np.nan
+    return {"R²": r_squared, "RMSE": rmse, "MAE": float(np.abs(errors, out=errors).mean())}
 
 
-def fit_metrics(kind: str, z: Vector, y: Vector) -> dict[str, float]:
-    if kind == "linear":
-        errors = z - y
-        rmse, spread = root_mean_square(errors), root_mean_square(y - y.mean())
-        r_squared = 1 - (rmse / spread) * (rmse / spread) if spread else np.nan
-        return {"R²": r_squared, "RMSE": rmse, "MAE": float(np.abs(errors, out=errors).mean())}
-    confusion = Confusion.of(z, y, threshold=0.0)  # g(z) ≥ 0.5 exactly where z ≥ 0.
+def classification_metrics(
+    z: Vector, y: Vector, threshold: float, log_loss: float
+) -> dict[str, float]:
+    confusion = Confusion.of(sigmoid(z), y, threshold)
     return {
         "Accuracy": confusion.accuracy,
         "Majority baseline": float(max(y.mean(), 1 - y.mean())),
         "Precision": confusion.precision,
         "Recall": confusion.recall,
         "F1": confusion.f1,
-        "Log loss": error(kind, z, y),
+        "Log loss": log_loss,
         "AUC": auc(z, y),
     }

@@ -12,30 +12,33 @@ from ..common.wording import count, number
 from ..data.encoding import Encoder
 from ..data.inputs import later_reading
 from ..data.target import Target
-from .exact import Solution
-from .losses import LOSSES
+from .family import FAMILIES, Family
 from .run import Run
+from .solution import Solution, Status
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """`run` is the path that gradient descent took; an exact model has none."""
-
     solution: Solution
     encoder: Encoder
     target: Target
     m: int
     notes: tuple[str, ...]
-    seconds: float
-    run: Run | None = None
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.target.kind]
+
+    @property
+    def seconds(self) -> float:
+        return self.solution.seconds
 
     @property
     def cost(self) -> float:
         return float(self.solution.cost)
 
     @property
-    def status(self) -> str:
-        """'converged', 'unfinished', 'diverged' or 'separated'."""
+    def status(self) -> Status:
         return self.solution.status
 
     @property
@@ -44,14 +47,13 @@ class Model:
 
     @property
     def method(self) -> str:
-        if self.run:
-            return "gradient descent"
-        return "the normal equation" if self.target.kind == "linear" else "Newton's method"
+        return self.family.exact_method
 
     @lazy
     def names(self) -> list[str]:
         basis = self.solution.basis
-        return ["intercept"] * basis.intercept + basis.terms.names(self.encoder.names)
+        terms = basis.terms.names(self.encoder.names)
+        return ["intercept", *terms] if basis.intercept else terms
 
     @property
     def coefficients(self) -> pd.Series:
@@ -78,17 +80,16 @@ class Model:
         basis, theta = self.solution.basis, self.solution.theta
 
         def score(block: slice) -> Vector:
-            X = self.encoder.encode(values[block])
-            return basis.combine(basis.terms.expand(X, basis.origin), theta)
+            return basis.scores(self.encoder.encode(values[block]), theta)
 
         return np.concatenate(in_blocks(score, (len(values), basis.size), most_rows=4_096))
 
     def output(self, z: Vector) -> Vector:
-        return LOSSES[self.target.kind].predict(z)
+        return self.family.loss.predict(z)
 
     def __repr__(self) -> str:
         width = max(map(len, self.names))
-        steps = f" after {count(self.steps, 'step')}" if self.steps > 1 or self.run else ""
+        steps = f" after {count(self.steps, 'step')}" if self.steps != 1 else ""
         pairs = zip(self.names, self.solution.coefficients, strict=True)
         return "\n".join(
             [
@@ -99,3 +100,14 @@ class Model:
                 *self.notes,
             ]
         )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Descent(Model):
+    """A model, with the path that led to it."""
+
+    run: Run
+
+    @property
+    def method(self) -> str:
+        return self.run.method.name

@@ -49,7 +49,7 @@ def needs_refinement(design: Design, theta: Vector, coefficients: Vector) -> boo
 def refine(design: Design, theta: Vector) -> tuple[Vector, Vector, float]:
     """A better θ in the standard basis, its coefficients in raw units, and its cost."""
     basis = _binary_basis(design)
-    R = triangular_factor(design.summary.rows(basis)[0])
+    R = triangular_factor(design.summary.reduced(basis)[0])
     level = design.summary.mean[-1] if basis.intercept else 0.0
     unit = float(power_of_two_above(design.summary.sigma[-1] or abs(level)))
 

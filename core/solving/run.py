@@ -1,12 +1,14 @@
 """Following a descent: keeping its path, and knowing when to stop."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from ..common.arrays import Matrix, Rows, Vector
+from ..textbook.descent import Evaluate, Steps, gradient_descent
 from .agreement import CONVERGED_DIGITS, POLISHED_DIGITS, Yardstick
 
 # Told the steps done and planned. It returns True to end the run there.
@@ -16,14 +18,34 @@ BLOW_UP = 1e30
 KEPT_PER_BATCH = 64
 
 
+@dataclass(frozen=True)
+class Method:
+    """A kind of descent: a generator of steps, and the little that others must know of it.
+
+    Its limit of α is `reach` times plain descent's, and it takes about `pace` times fewer steps.
+    One that `remembers` more than θ cannot be taken up again halfway.
+    """
+
+    name: str
+    steps: Callable[[Evaluate, float, Vector], Steps]
+    reach: float = 1.0
+    pace: float = 1.0
+    remembers: bool = False
+
+
+PLAIN = Method("gradient descent", gradient_descent)
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """`costs` has J before the first step and after each one.
 
     `thetas` has θ after each of `kept` steps: all the early ones, then fewer and fewer.
     `arrived` is the first step that matched the exact solution, if any did.
+    `seconds` is the time spent stepping, without that spent judging the steps.
     """
 
+    method: Method
     alpha: float
     costs: Vector
     kept: Rows
@@ -32,6 +54,7 @@ class Run:
     arrived: int | None
     blew_up: bool
     cut_short: bool
+    seconds: float
 
     @property
     def steps(self) -> int:
@@ -43,10 +66,20 @@ class Run:
         last = self.costs[-10:]
         return bool((last[1:] > last[:-1] * (1 + 1e-9)).any())
 
+    def theta_at(self, step: int, evaluate: Evaluate) -> Vector:
+        """θ after any step, retraced from one that was kept."""
+        nearest = int(np.searchsorted(self.kept, step, side="right")) - 1
+        if self.method.remembers and self.kept[nearest] != step:
+            nearest = 0
+        path = self.method.steps(evaluate, self.alpha, self.thetas[nearest])
+        return next(islice(path, step - int(self.kept[nearest]), None))[0]
+
 
 def follow(
-    descent: Iterator[tuple[Vector, float]],
+    method: Method,
+    evaluate: Evaluate,
     alpha: float,
+    start: Vector,
     steps: int,
     yardstick: Yardstick | None,
     *,
@@ -55,13 +88,17 @@ def follow(
     progress: Progress | None = None,
 ) -> Run:
     """Take up to `steps` steps. They are judged in batches, so judging costs little."""
+    descent, seconds = method.steps(evaluate, alpha, start), 0.0
     costs: list[Vector] = []
     kept, thetas = [], []
     done, arrived, stop, cut_short = 0, None, False, False
     while done <= steps and not stop:
         size = min(max(done, 32), largest_batch, steps + 1 - done)
         with np.errstate(all="ignore"):
-            path, J = map(np.array, zip(*islice(descent, size), strict=True))
+            started = time.perf_counter()
+            batch = list(islice(descent, size))
+            seconds_a_step = (time.perf_counter() - started) / size
+            path, J = map(np.array, zip(*batch, strict=True))
             sane = np.isfinite(J) & (((costs[0] if costs else J)[0] or np.inf) >= J / BLOW_UP)
         digits = yardstick.digits(path) if yardstick else np.zeros(size)
 
@@ -79,8 +116,9 @@ def follow(
             costs.append(J[:end])
             kept.append(done + keep)
             thetas.append(path[keep])
+            seconds += end * seconds_a_step
             done, reached = done + end, float(digits[end - 1])
         if not stop and done <= steps and progress and progress(done, steps):
             stop = cut_short = True
     history = np.concatenate(costs), np.concatenate(kept), np.concatenate(thetas)
-    return Run(alpha, *history, reached, arrived, blew_up, cut_short)
+    return Run(method, alpha, *history, reached, arrived, blew_up, cut_short, seconds)

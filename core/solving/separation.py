@@ -1,85 +1,103 @@
 """Whether some boundary has no example on its wrong side.
 
 If one does, scaling its weights up lowers the log loss for ever, and no best fit exists.
-That is so even where some examples lie on the boundary itself.
+That is so even where most examples lie on the boundary itself.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..common.arrays import Matrix, Vector, sample_rows, triangular_factor
-from .cost import Cost
+from ..common.reporting import report
+from ..common.wording import number, quote
+from ..data.examples import Examples
+from ..design.bulk import at_own_scale
+from ..design.design import Design
 
 ROWS_AT_A_TIME = 500
-ON_THE_BOUNDARY = 1e-8
+# Beside the parts that it is the sum of, a score this small is 0 but for rounding.
+ON_THE_BOUNDARY = 1e-11
 
 
-@dataclass
-class Lookout:
-    """Watches Newton's method for signs of separation, and searches only when it sees one."""
+@dataclass(frozen=True)
+class OneSided:
+    """`rows` examples that one feature picks out, and that all have the same `y`.
 
-    cost: Cost
-    rank: int | None
-    searched: bool = False
+    They are those with this `label`; or, for a number, those above or below a `value`.
+    """
 
-    @property
-    def possible(self) -> bool:
-        """A penalty gives every cost a minimum, and one fruitless search settles the matter."""
-        return not (self.cost.penalised or self.searched)
+    feature: str
+    rows: int
+    y: int
+    label: str | None = None
+    value: float = 0.0
+    above: bool = True
 
-    def has_every_row_right(self, J: float) -> bool:
-        """One example on the wrong side would cost log 2 by itself."""
-        return self.possible and J * self.cost.m < math.log(2)
-
-    def is_running_away(self, step: Vector, gradient: Vector) -> bool:
-        """The cost has stopped falling, yet a step still moves some example's score."""
-        X, y = self.cost.X, self.cost.y
-        suspicious = self.possible and gradient @ step < 1e-10 and np.abs(X @ step).max() > 0.5
-        return bool(suspicious) and (separates(X, y, -step) or self.search())
-
-    def is_false_minimum(self, theta: Vector) -> bool:
-        """Rows far on their right side stop pulling at θ, which leaves the cost flat one way."""
-        if not self.possible or np.abs(self.cost.X @ theta).max() < 15:
-            return False
-        curvatures = np.linalg.eigvalsh(self.cost.thinned().hessian(theta))
-        return bool(curvatures[-(self.rank or len(theta))] < 1e-7) and self.search()
-
-    def search(self) -> bool:
-        found = self.possible and is_separable(self.cost.X, self.cost.y)
-        self.searched = True
-        return found
+    def __str__(self) -> str:
+        if self.label is not None:
+            return quote(f"{self.feature} = {self.label}")
+        return f"{quote(self.feature)} {'above' if self.above else 'below'} {number(self.value, 8)}"
 
 
-def separates(X: Matrix, y: Vector, direction: Vector) -> bool:
-    """Whether moving θ along `direction` helps some example and harms none."""
-    margins = (2 * y - 1) * (X @ direction)
-    return bool(margins.max() > 0 and margins.min() >= -ON_THE_BOUNDARY * margins.max())
+def one_sided_groups(examples: Examples) -> list[OneSided]:
+    """Each is a separation by itself: its own weight can grow without harming another row."""
+    encoder, y, groups = examples.encoder, examples.y, []
+    for j, column in enumerate(encoder.filled(examples.values).T):
+        name = encoder.features[j].name
+        if j in encoder.seen:
+            rows, ones = np.bincount(column.astype(int)), np.bincount(column.astype(int), y)
+            pure = np.flatnonzero((rows > 0) & (rows < len(y)) & ((ones == 0) | (ones == rows)))
+            groups += [
+                OneSided(name, int(rows[k]), int(ones[k] > 0), encoder.label(j, int(k)))
+                for k in pure
+            ]
+            continue
+        for above, value in ((True, column.min()), (False, column.max())):
+            others = y[column != value]
+            if len(others) and others.min() == others.max():
+                groups.append(OneSided(name, len(others), int(others[0]), None, value, above))
+    return groups
 
 
-def is_separable(X: Matrix, y: Vector) -> bool:
-    """Search for such a direction with a linear programme.
+def is_separable(design: Design) -> bool:
+    """True only where a separating direction has been found, and checked on every row."""
+    if design.intercept and one_sided_groups(design.examples):
+        return True
+    signed = at_own_scale(design.bulk.rows(design.examples.X))
+    signed *= 2 * design.examples.y[:, None] - 1
+    direction = _search(signed)
+    without_dust = np.where(np.abs(direction) > 1e-9 * np.abs(direction).max(), direction, 0)
+    return _separates(signed, direction) or _separates(signed, without_dust)
+
+
+def _separates(signed: Matrix, direction: Vector) -> bool:
+    """Whether moving θ this way helps some example and harms none, each at its own scale."""
+    margins, rounding = signed @ direction, ON_THE_BOUNDARY * (np.abs(signed) @ np.abs(direction))
+    return bool((margins >= -rounding).all() and (margins > 1_000 * rounding).any())
+
+
+def _search(signed: Matrix) -> Vector:
+    """The most promising direction, by a linear programme, or zeros if there is none.
 
     It starts from a few rows and adds those that object, so it stays small on large data.
     """
     from scipy.optimize import linprog  # Slow to import, and seldom needed.
 
     # On perpendicular columns of equal size, the programme's tolerances mean what they say.
-    _, singular, Vt = np.linalg.svd(triangular_factor(X), full_matrices=False)
+    _, singular, Vt = np.linalg.svd(triangular_factor(signed), full_matrices=False)
     real = singular > 1e-13 * singular[0]
-    whiten = Vt[real].T / singular[real] * np.sqrt(len(y))
-    side = 2 * y - 1
-    total_margin = side @ X @ whiten
-    rows = sample_rows(len(y), ROWS_AT_A_TIME)
+    whiten = Vt[real].T / singular[real]
+    even = at_own_scale(signed @ whiten)
+    total, rows = even.sum(axis=0), sample_rows(len(even), ROWS_AT_A_TIME)
     while True:
-        limits = -side[rows, None] * (X[rows] @ whiten)
-        best = linprog(-total_margin, limits, np.zeros(len(rows)), bounds=(-1, 1))
-        if best.x is None or np.abs(best.x).max() < 0.5:
-            return False
-        margins = side * (X @ (whiten @ best.x))
+        report(len(rows) / len(even))
+        best = linprog(-total, -even[rows], np.zeros(len(rows)), bounds=(-1, 1)).x
+        if best is None or np.abs(best).max() < 0.5:
+            return np.zeros(signed.shape[1])
+        margins = even @ best
         worst = np.argsort(margins)[:ROWS_AT_A_TIME]
-        objectors = np.setdiff1d(worst[margins[worst] < -ON_THE_BOUNDARY], rows)
+        objectors = np.setdiff1d(worst[margins[worst] < -1e-9], rows)
         if not len(objectors):
-            return separates(X, y, whiten @ best.x)
+            return whiten @ best
         rows = np.union1d(rows, objectors)

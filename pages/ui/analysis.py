@@ -8,7 +8,6 @@ import numpy as np
 
 import core
 from core.data.features import Choice
-from core.solving.metrics import fit_metrics
 from core.solving.run import Run
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
@@ -55,7 +54,7 @@ class Analysis:
 
         `compute` is a named function, and all that it needs is in its hashable arguments.
         """
-        if any(isinstance(a, core.Model) and a.run for a in arguments):
+        if any(isinstance(a, core.Descent) for a in arguments):
             cache = self._of_descent
         elif any(isinstance(a, core.Problem | core.Model) for a in arguments):
             cache = self._of_problem
@@ -74,13 +73,12 @@ class Analysis:
             return start if usable and math.isfinite(self.problem.cost.evaluate(start)[0]) else None
 
     @property
-    def descent(self) -> core.Model:
+    def descent(self) -> core.Descent:
         s, start = self.settings, None if self.start is None else self.settings.start
         return self._of_descent.result(_descend, self.problem, s.alpha, s.iterations, start)
 
     @property
     def run(self) -> Run:
-        assert self.descent.run is not None
         return self.descent.run
 
     def metrics(self, model: core.Model) -> dict[str, float]:
@@ -154,7 +152,7 @@ def _descend(
     alpha: float | None,
     iterations: int | None,
     start: tuple[float, ...] | None,
-) -> core.Model:
+) -> core.Descent:
     deadline = time.perf_counter() + (SECONDS_ASKED if iterations else SECONDS_UNASKED)
     with progress("Gradient descent is running") as report:
 
@@ -173,7 +171,7 @@ def _descend(
 
 def _metrics(problem: core.Problem, model: core.Model) -> dict[str, float]:
     with np.errstate(all="ignore"):
-        return fit_metrics(model.target.kind, problem.scores(model), problem.examples.y)
+        return model.family.metrics(problem.scores(model), problem.examples.y)
 
 
 def _scene(examples: core.Examples, source: Source) -> Scene:

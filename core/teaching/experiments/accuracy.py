@@ -9,10 +9,10 @@ import pandas as pd
 
 from ...common.arrays import Matrix, Vector
 from ...common.errors import DataError
+from ...common.reporting import Listener
 from ...common.wording import count, superscript
 from ...solving.agreement import MOST_DIGITS
 from ...solving.fitting import fit
-from ...validation import Report
 from .stopwatch import Clock
 from .timing import SECONDS
 
@@ -37,7 +37,7 @@ def digits_by_conditioning(
     steps: int = STEPS,
     *,
     seconds: float = SECONDS,
-    report: Report | None = None,
+    report: Listener | None = None,
     clock: Clock = time.perf_counter,
 ) -> Accuracy:
     if not 1 <= steps <= 10 * STEPS:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 from ...common.arrays import Matrix, Rows, Vector, sample_rows
 from ...common.errors import DataError
 from ...common.wording import listing, number
-from ...solving.cost import Cost
+from ...solving.cost import RowCost
 from ...solving.problem import Problem
 from ...textbook.descent import Evaluate, gradient_descent
 
@@ -35,7 +35,7 @@ class Variants:
     table: pd.DataFrame
     paths: dict[str, Matrix]
     diverged: tuple[str, ...]
-    cost: Cost
+    cost: RowCost
     note: str
     finding: str
 
@@ -48,12 +48,13 @@ def variants(
     momentum: float = 0.5,
 ) -> Variants:
     """Each method makes `epochs` passes over the rows, from zeros and with the same α."""
-    alpha = problem.curvature.safe_alpha / 3 if alpha is None else alpha
+    alpha = problem.bowl.curvature.safe_alpha / 3 if alpha is None else alpha
     _check(alpha, epochs, batch_size, momentum)
     epochs, examples = int(epochs), problem.examples
     rows = sample_rows(examples.m, min(MOST_STEPS[examples.target.kind] // epochs, MOST_ROWS))
     m = len(rows)
-    cost = replace(problem.cost, X=problem.basis.rows(examples.X[rows]), y=examples.y[rows], m=m)
+    X, penalty = problem.basis.rows(examples.X[rows]), problem.cost.shrinkage * m
+    cost = RowCost(problem.family.loss, penalty, X, examples.y[rows])
     batches = math.ceil(m / batch_size)
     methods = {
         BATCH: (cost.evaluate, 1),
@@ -76,17 +77,17 @@ def variants(
     return Variants(table, paths, tuple(diverged), cost, note, _finding(table, diverged, epochs))
 
 
-def in_batches(cost: Cost, size: int) -> Evaluate:
+def in_batches(cost: RowCost, size: int) -> Evaluate:
     """Each gradient comes from the next few rows. They are shuffled before every pass."""
 
-    def batches() -> Iterator[Cost]:
+    def batches() -> Iterator[RowCost]:
         random = np.random.default_rng(0)
         while True:
             order = random.permutation(cost.m)
             X, y = cost.X[order], cost.y[order]
             for start in range(0, cost.m, size):
                 rows = slice(start, start + size)
-                yield Cost(X[rows], y[rows], cost.loss, cost.penalty, len(y[rows]))
+                yield RowCost(cost.loss, cost.shrinkage * len(y[rows]), X[rows], y[rows])
 
     stream = batches()
     return lambda theta: next(stream).evaluate(theta)
@@ -105,7 +106,7 @@ def with_momentum(evaluate: Evaluate, beta: float) -> Evaluate:
     return rolling
 
 
-def _steps_to_show(cost: Cost, thetas: Matrix) -> tuple[Rows, Vector]:
+def _steps_to_show(cost: RowCost, thetas: Matrix) -> tuple[Rows, Vector]:
     """Evenly spaced steps and their costs, ending before the cost runs away."""
     steps = np.unique(np.linspace(0, len(thetas) - 1, MOST_POINTS).round().astype(int))
     costs = cost.values(thetas[steps])

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...common.arrays import Matrix, Vector
 from ...solving.agreement import CONVERGED_DIGITS
-from ...solving.cost import Cost
-from ...solving.losses import LOSSES
+from ...solving.cost import RowCost
+from ...solving.losses import SquaredLoss
 from ...textbook.descent import Evaluate, gradient_descent
 
 Clock = Callable[[], float]
@@ -91,7 +91,7 @@ def run_lap(X: Matrix, y: Vector, clock: Clock, deadline: float) -> Lap:
     def on_square(theta: Vector) -> tuple[float, Vector]:
         return math.nan, (square @ theta - moment) / m  # Nothing here needs J itself.
 
-    on_rows = Cost(X, y, LOSSES["linear"], np.zeros(n), m).evaluate
+    on_rows = RowCost(SquaredLoss(), np.zeros(n), X, y).evaluate
     row_steps, k = _timed(lambda: descend(on_rows), clock)
     square_steps, _ = _timed(lambda: descend(on_square), clock)
     return Lap(m, n, k, forming, solving, row_steps, square_steps)

@@ -8,8 +8,8 @@ from itertools import pairwise
 import pandas as pd
 
 from ...common.errors import DataError
+from ...common.reporting import Listener
 from ...common.wording import number
-from ...validation import Report
 from .crossover import Crossover, find_crossover
 from .stopwatch import NORMAL_EQUATION, ON_ROWS, ORDERS, Clock, Lap, correlated_data, run_lap
 
@@ -41,7 +41,7 @@ def time_by_features(
     correlation: float = 0.3,
     *,
     seconds: float = SECONDS,
-    report: Report | None = None,
+    report: Listener | None = None,
     clock: Clock = time.perf_counter,
 ) -> Timings:
     shapes = [(ROWS_PER_FEATURE * n, n) for n in FEATURE_COUNTS]
@@ -52,7 +52,7 @@ def time_by_rows(
     correlation: float = 0.3,
     *,
     seconds: float = SECONDS,
-    report: Report | None = None,
+    report: Listener | None = None,
     clock: Clock = time.perf_counter,
 ) -> Timings:
     shapes = [(m, FIXED_FEATURES) for m in ROW_COUNTS]
@@ -63,7 +63,7 @@ def _laps(
     shapes: list[tuple[int, int]],
     correlation: float,
     seconds: float,
-    report: Report | None,
+    report: Listener | None,
     clock: Clock,
 ) -> list[Lap]:
     """Measure as many shapes as time and memory allow, and extrapolate to the others."""

@@ -6,8 +6,9 @@ import numpy as np
 
 from ...common.arrays import Vector
 from ...solving.fitting import fit
-from ...solving.losses import LOSSES, sigmoid
+from ...solving.losses import LogLoss, SquaredLoss
 from ...solving.metrics import Confusion
+from ...textbook.logistic import sigmoid
 from .contours import Columns, contour_lines, stack
 from .landscape import grid_cells
 from .scene import padded
@@ -19,7 +20,7 @@ SLIGHT_PENALTY = 0.01
 def loss_curves() -> Columns:
     """The loss against the predicted probability, for each true class."""
     z = np.linspace(-5, 5, 81)
-    each = LOSSES["logistic"].each
+    each = LogLoss().each
     curves = [{"x": sigmoid(z), "y": each(z, z * 0 + y), "class": np.array(y)} for y in (0, 1)]
     return stack(curves, "x", "y", "class")
 
@@ -52,7 +53,7 @@ def loss_surfaces(x: Vector, y: Vector, size: int = 30) -> tuple[Surface, Surfac
         lowest = {"x": w[[J.argmin()]], "y": b[[J.argmin()]]}
         return Surface(cells | {"p": height.ravel()}, lines, lowest, flat)
 
-    squared, log = LOSSES["linear"].each(sigmoid(z), y), LOSSES["logistic"].each(z, y)
+    squared, log = SquaredLoss().each(sigmoid(z), y), LogLoss().each(z, y)
     return surface(squared.mean(axis=1)), surface(log.mean(axis=1))
 
 

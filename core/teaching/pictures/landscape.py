@@ -6,6 +6,7 @@ import numpy as np
 
 from ...common.arrays import Matrix, Vector, sample_rows
 from ...common.lazy import lazy
+from ...solving.cost import RowCost
 from ...solving.problem import Problem
 from .contours import Columns, contour_lines
 
@@ -36,7 +37,7 @@ class Landscape:
     @lazy
     def _bend(self) -> Matrix:
         """Rows whose square is the greatest curvature within the slice."""
-        curvature = self.problem.curvature
+        curvature = self.problem.bowl.curvature
         return np.sqrt(curvature.values)[:, None] * curvature.directions[:, list(self.pair)]
 
     @lazy
@@ -51,7 +52,7 @@ class Landscape:
         thetas = np.tile(self.problem.optimum, (len(points), 1))
         thetas[:, list(self.pair)] = points
         cost = self.problem.cost
-        if self.sampled:
+        if self.sampled and isinstance(cost, RowCost):
             cost = cost.on_rows(sample_rows(cost.m, MOST_ROWS))
         with np.errstate(all="ignore"):
             return cost.values(thetas)

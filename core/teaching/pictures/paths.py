@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...common.arrays import Matrix, Rows, Vector
-from ...solving.model import Model
+from ...solving.model import Descent
 from ...solving.problem import Problem
 from ...solving.run import Run
 from ...textbook.scaling import SCALINGS
@@ -35,10 +35,9 @@ def cost_curve(run: Run, most: int = 150) -> Columns:
     return {"x": steps, "y": run.costs[steps]}
 
 
-def frames(descent: Model) -> tuple[Rows, Matrix, list[Model]]:
+def frames(descent: Descent) -> tuple[Rows, Matrix, list[Descent]]:
     """The steps that a replay shows, with θ and the model at each."""
     run = descent.run
-    assert run is not None
     wanted = spaced_steps(readable_steps(run), FRAMES)
     chosen = np.unique(np.searchsorted(run.kept, wanted))
     thetas = run.thetas[chosen]
@@ -56,9 +55,8 @@ def race(problem: Problem) -> list[Racer]:
     """A few steps at learning rates on both sides of the stability limit."""
     racers = []
     for share in (0.01, 0.1, 0.5, 0.95, 1.05, 1.5 if problem.is_linear else 8):
-        alpha = float(f"{share * problem.curvature.limit:.3g}")
+        alpha = float(f"{share * problem.bowl.curvature.limit:.3g}")
         run = problem.descend(alpha, RACE_STEPS).run
-        assert run is not None
         racers.append(Racer(alpha, run.costs))
     return racers
 
@@ -76,7 +74,7 @@ def scaling_trials(problem: Problem) -> dict[str, ScalingTrial]:
     trials = {}
     for scaling in SCALINGS:
         scaled = replace(problem, scaling=scaling)
-        alpha = scaled.curvature.safe_alpha
-        steps = scaled.steps_needed(alpha)
-        trials[scaling] = ScalingTrial(scaled, scaled.curvature.condition, alpha, steps)
+        alpha = scaled.bowl.curvature.safe_alpha
+        steps = scaled.bowl.steps_needed(alpha)
+        trials[scaling] = ScalingTrial(scaled, scaled.bowl.curvature.condition, alpha, steps)
     return trials

@@ -7,7 +7,6 @@ import numpy as np
 from ...common.arrays import Matrix, Vector, triangular_factor
 from ...common.wording import number
 from ...design.basis import Basis
-from ...solving.hessian import hessian_solver
 from ...solving.problem import Problem
 from .contours import Columns
 from .scene import Axis, Scene
@@ -44,7 +43,7 @@ def work_descent_step(problem: Problem, theta: Vector, alpha: float) -> WorkedSt
     cost, (rows, y) = problem.cost, first_rows(problem)
     with np.errstate(all="ignore"):
         J, gradient = cost.evaluate(theta)
-        z, shrinkage, updated = rows @ theta, cost.penalty * theta, theta - alpha * gradient
+        z, shrinkage, updated = rows @ theta, cost.shrinkage * theta, theta - alpha * gradient
         f, sums = cost.loss.predict(z), (gradient - shrinkage) * problem.examples.m
         next_J = cost.evaluate(updated)[0]
     return WorkedStep(theta, rows, y, z, f, f - y, sums, shrinkage, gradient, updated, J, next_J)
@@ -57,15 +56,16 @@ def work_exact_step(problem: Problem, theta: Vector) -> tuple[Matrix, Vector, Ve
     """
     cost, m = problem.cost, problem.examples.m
     gradient = cost.evaluate(theta)[1]
-    rank = problem.design.redundancy.rank if problem.many_solutions else None
-    change = problem.optimum if problem.is_linear else -hessian_solver(cost, theta, rank)(gradient)
+    change = (
+        problem.optimum if problem.is_linear else -np.linalg.lstsq(cost.hessian(theta), gradient)[0]
+    )
     with np.errstate(over="ignore"):
         square = m * cost.hessian(theta)
     size = np.sqrt(square.diagonal())
     return (
         np.where(np.abs(square) < DUST * size * size[:, None], 0.0, square),
         -m * gradient,
-        change,
+        np.asarray(change),
     )
 
 
@@ -92,7 +92,9 @@ def hand_fit(problem: Problem, scene: Scene, axis: Axis) -> tuple[Columns, Colum
     """
     x, cases = scene.along(axis, 2)
     points = {"x": axis.values, "y": scene.y, "u": problem.basis.rows(scene.values)[:, 1]}
-    R = triangular_factor(np.vstack([problem.cost.X, problem.cost.penalty_rows()]))
+    R = triangular_factor(
+        np.vstack([problem.cost.weighted_rows(problem.optimum), problem.cost.penalty_rows()])
+    )
     bowl = [problem.exact.cost, *problem.optimum, *R[0], R[1, 1]]
     names = ("J", "b", "w", "r11", "r12", "r22")
     return (

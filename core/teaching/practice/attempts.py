@@ -14,8 +14,6 @@ from ...common.lazy import lazy
 from ...common.wording import number
 from ...design.basis import Basis
 from ...solving.cost import Cost
-from ...solving.newton import newton
-from ...solving.normal_equation import normal_equation
 from ...solving.problem import Problem
 from ...textbook.descent import Evaluate, gradient_descent
 from .slips import Slip, faulty_objectives, faulty_steps, intercept_from_weight
@@ -76,7 +74,7 @@ class Rehearsal:
             return
         basis, cost = self.problem.basis, self.problem.cost
         for alpha in [self.alpha] if self.alpha else USUAL_ALPHAS:
-            if alpha < self.problem.curvature_at_minimum.limit:
+            if alpha < self.problem.bowl.curvature_at_minimum.limit:
                 advice = f"A right descent with α = {number(alpha)} passes through these numbers "
                 slip = Slip("too_few_steps", advice + "at step {step}. Let it run for longer.")
                 yield self._walk(slip, basis, cost, cost.evaluate, alpha)
@@ -110,14 +108,15 @@ class Rehearsal:
                 unpenalised = replace(problem, l2=0.0).exact.solution
                 theta = basis.express(unpenalised.theta, unpenalised.basis)
             else:
-                theta = normal_equation(cost) if problem.is_linear else newton(cost, None).theta
+                fast = problem.family.fast_cost(problem.working_design, basis)
+                theta = problem.family.minima(problem.design, fast, cost.penalty[None])[0].theta
             yield _settled(slip, basis, cost, theta, cost.evaluate(theta)[0])
 
     def _sample_scaled(self) -> Iterator[tuple[Basis, Cost]]:
         problem, m = self.problem, self.problem.examples.m
         if problem.scaling == "zscore":
             basis = replace(problem.basis, scale=problem.basis.scale * math.sqrt(m / (m - 1)))
-            yield basis, problem.working_design.cost(basis, problem.l2)
+            yield basis, problem.family.cost(problem.working_design, basis, problem.l2)
 
     def _walk(
         self, slip: Slip | None, basis: Basis, cost: Cost, evaluate: Evaluate, alpha: float

@@ -8,14 +8,13 @@ import numpy as np
 
 from ...common.arrays import Vector
 from ...common.wording import number
-from ...solving.cost import Cost
-from ...solving.losses import LOSSES
+from ...solving.cost import RowCost
 from ...textbook.descent import Evaluate, gradient_descent
 from ...textbook.scaling import shift_and_scale
 from .exercise import Exercise, Feedback, Screen
 from .notation import in_notation, parameter_names
 from .rows import ShortRows, short_rows
-from .slips import faulty_objectives, faulty_steps, faulty_totals, penalty_part
+from .slips import faulty_objectives, faulty_steps, faulty_totals
 
 # Room for rounding to three decimals along the way.
 TOLERANCE = 0.002
@@ -27,7 +26,7 @@ class Sheet:
     """A small cost, a θ to start from, and the words that set them out."""
 
     rows: ShortRows
-    cost: Cost
+    cost: RowCost
     theta: Vector
     names: list[str]
     setting: str
@@ -40,7 +39,7 @@ class Sheet:
 def cost_by_hand(screen: Screen, *, squared_term: bool = False, l2: float = 0.0) -> Exercise:
     sheet = _sheet(screen, 1, squared_term, l2)
     cost, thetas, m = sheet.cost, sheet.theta[None], sheet.cost.m
-    J, penalty = cost.values(thetas), penalty_part(cost, thetas)
+    J, penalty = cost.values(thetas), cost.penalties(thetas)
     slips = [(slip.advice, total) for slip, total in faulty_totals(cost, m, J, penalty)]
     for slip, objective, factor in faulty_objectives(cost, m):
         if factor == 1 and objective.penalty.any():
@@ -119,7 +118,7 @@ def _sheet(screen: Screen, features: int, squared_term: bool, l2: float) -> Shee
     m, terms = len(rows.y), [*rows.names, *["x²"] * squared_term]
     X = np.column_stack([np.ones(m), rows.X, *[rows.X**2] * squared_term])
     theta = np.array([2.0 if screen.problem.is_linear else -1.0, 0.5, -0.2])[: 1 + len(terms)]
-    cost = Cost(X, rows.y, LOSSES[examples.target.kind], np.array([0, *[l2 / m] * len(terms)]), m)
+    cost = RowCost(screen.problem.family.loss, np.array([0.0, *[l2] * len(terms)]), X, rows.y)
 
     names = parameter_names(screen.notation, len(theta))
     products = [f"{weight}{term}" for weight, term in zip(names[1:], terms, strict=True)]

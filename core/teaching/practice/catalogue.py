@@ -7,7 +7,7 @@ from functools import partial
 
 from ...common.errors import DataError
 from ...common.wording import names, quote
-from ...solving.model import Model
+from ...solving.model import Descent
 from ...solving.problem import Problem
 from .by_hand import cost_by_hand, step_by_hand, zscore_by_hand
 from .exercise import Exercise, Screen
@@ -47,11 +47,13 @@ TITLES = {
 }
 
 
-def exercises(topic: str, problem: Problem, descent: Model, notation: str = "wb") -> list[Exercise]:
+def exercises(
+    topic: str, problem: Problem, descent: Descent, notation: str = "wb"
+) -> list[Exercise]:
     """The topic's exercises, leaving out any that cannot be made from this data."""
     if topic not in CATALOGUE:
         raise DataError(f"The topics are {names(CATALOGUE)}, not {quote(topic)}.")
-    if problem.is_linear == (topic == "logistic") or descent.run is None:
+    if problem.family.classifies != (topic == "logistic") or not isinstance(descent, Descent):
         raise DataError(f"These exercises need a {topic} regression and its gradient descent.")
     parameter_names(notation, 2)  # Refuses an unknown notation.
     screen, made = Screen(problem, descent, notation), []

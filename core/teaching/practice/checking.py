@@ -165,7 +165,7 @@ def _search(claim: Claim, page: Rehearsal) -> tuple[list[Lead], bool]:
 def _nearest_best(page: Rehearsal, reading: list[Typed]) -> Attempt:
     """Redundant features leave many best θ. This is the one most like the typed numbers."""
     problem, best = page.problem, page.right()
-    basis, steep = problem.basis, problem.curvature.directions
+    basis, steep = problem.basis, problem.bowl.curvature.directions
     level = np.linalg.svd(steep)[2][len(steep) :]
     values, units = np.array([(typed.value, typed.unit) for typed in reading]).T
     leeway = units + ROUNDING * np.abs(values).max()

@@ -9,7 +9,7 @@ import pandas as pd
 from ...common.arrays import Vector
 from ...common.errors import DataError
 from ...common.wording import count
-from ...solving.model import Model
+from ...solving.model import Descent
 from ...solving.problem import Problem
 
 Answer = str | Sequence[float] | None
@@ -29,7 +29,7 @@ class Screen:
     """What the learner is looking at."""
 
     problem: Problem
-    descent: Model
+    descent: Descent
     notation: str
 
 

@@ -16,7 +16,7 @@ SAME_ERROR = 0.05
 
 def forecast_alpha(screen: Screen) -> Exercise:
     problem = screen.problem
-    curvature = problem.curvature
+    curvature = problem.bowl.curvature
     steepest = float(curvature.values[0])
     distance = np.abs(curvature.directions @ problem.optimum)
     if not distance[0] > 1e-6 * distance.max():
@@ -54,8 +54,8 @@ def forecast_alpha(screen: Screen) -> Exercise:
 
 def forecast_scaling(screen: Screen) -> Exercise:
     scaled, raw = plain(screen.problem), plain(screen.problem, "none")
-    steps = scaled.steps_needed(scaled.curvature.safe_alpha)
-    raw_alpha = raw.curvature.safe_alpha
+    steps = scaled.bowl.steps_needed(scaled.bowl.curvature.safe_alpha)
+    raw_alpha = raw.bowl.curvature.safe_alpha
     if not steps < 1e7:
         raise DataError("Descent hardly converges here, even with scaling.")
     choices = (
@@ -65,15 +65,15 @@ def forecast_scaling(screen: Screen) -> Exercise:
     )
 
     def judge(answer: str) -> Feedback:
-        raw_steps = raw.steps_needed(raw_alpha)
+        raw_steps = raw.bowl.steps_needed(raw_alpha)
         outcome = (raw_steps >= 10 * steps) + (raw_steps > 100_000 * steps)
         needed = f"about {number(round_down(raw_steps))}" if raw_steps < 1e12 else "over a trillion"
         reason = (
             f"Without scaling it takes {needed} steps. The steepest direction limits α, and the "
             "flattest sets the pace. The ratio of their curvatures is "
-            f"{number(raw.curvature.condition, 2)} without scaling, and "
-            f"{number(scaled.curvature.condition, 2)} with z-scores. The best fit is equally good "
-            "either way. The curve shows the first steps without scaling."
+            f"{number(raw.bowl.curvature.condition, 2)} without scaling, and "
+            f"{number(scaled.bowl.curvature.condition, 2)} with z-scores. The best fit is "
+            "equally good either way. The curve shows the first steps without scaling."
         )
         return Feedback(answer == choices[outcome], reason, first_costs(raw, raw_alpha))
 

@@ -21,36 +21,35 @@ NEAR_BEST = 1.1
 def converge_quickly(screen: Screen) -> Exercise:
     """The goal lies halfway between the automatic α's steps and those of a well-chosen α."""
     problem, run, reference = screen.problem, screen.descent.run, plain(screen.problem)
-    assert run is not None
-    curvature = reference.curvature
+    curvature = reference.bowl.curvature
     balanced = 2 / float(curvature.values[0] + curvature.values[-1])
     good_alpha = min(round_down(balanced * 1.001), round_down(0.95 * curvature.limit))
-    quick, automatic = map(reference.steps_needed, (good_alpha, curvature.safe_alpha))
+    quick, automatic = map(reference.bowl.steps_needed, (good_alpha, curvature.safe_alpha))
     if not 1.2 * quick + 2 < automatic < LONGEST_GOAL:
         raise DataError("No α does much better than the automatic one here.")
     most = int(round_down((quick + automatic) / 2))
 
     def obstacle() -> str:
-        assert run is not None
         if problem.l2:
             return "Set λ to 0: a penalty changes the problem."
         if run.thetas[0].any():
             return "Descent must start from zeros. Reset its starting point."
         if screen.descent.status == "diverged":
-            return f"Descent diverged. Keep α below {number(problem.curvature.limit, 3)}."
+            return f"Descent diverged. Keep α below {number(problem.bowl.curvature.limit, 3)}."
         if run.arrived is not None and run.arrived <= most:
             return ""
-        if run.steps < most and problem.steps_needed(run.alpha) <= most:
+        if run.steps < most and problem.bowl.steps_needed(run.alpha) <= most:
             return "This α may do it, but descent stopped early. Allow more iterations."
         late = f"It converged at step {run.arrived:,}." if run.arrived else "It has not converged."
-        if problem.curvature.condition > 1.1 * curvature.condition:
+        if problem.bowl.curvature.condition > 1.1 * curvature.condition:
             return f"{late} Z-score scaling makes the bowl rounder, so try that first."
-        if run.alpha * curvature.limit > good_alpha * problem.curvature.limit:
+        if run.alpha * curvature.limit > good_alpha * problem.bowl.curvature.limit:
             return f"{late} α is so large that the steps overshoot. Lower it a little."
-        return f"{late} Try a larger α, below the limit of {number(problem.curvature.limit, 3)}."
+        return (
+            f"{late} Try a larger α, below the limit of {number(problem.bowl.curvature.limit, 3)}."
+        )
 
     def judge() -> Feedback:
-        assert run is not None
         success = f"With α = {number(run.alpha)}, descent converged at step {run.arrived}."
         hindrance = obstacle()
         return Feedback(not hindrance, hindrance or success, run.costs)

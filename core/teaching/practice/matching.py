@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.arrays import Mask, Matrix
 from .attempts import Attempt
-from .slips import Slip, faulty_totals, penalty_part
+from .slips import Slip, faulty_totals
 from .typed import Typed
 
 # A number that should be 0 comes out as about this share of its neighbours.
@@ -75,8 +75,10 @@ class Claim:
             yield None, np.ones(len(attempt.thetas), dtype=bool)
             return
         cost, J = attempt.cost, attempt.costs
-        dust = DUST**2 * float(cost.y @ cost.y)  # A perfect fit costs only rounding errors.
-        penalty = penalty_part(cost, attempt.thetas)[:, None]
+        dust = (
+            DUST**2 * cost.mean_losses(0 * attempt.thetas[:1])[0] * 2
+        )  # A perfect fit costs only rounding errors.
+        penalty = cost.penalties(attempt.thetas)[:, None]
         for slip, totals in [(None, J), *faulty_totals(cost, self.m, J, penalty)]:
             after, before = self.cost.fits(totals, self.noise * totals + dust).T
             yield slip, after | before

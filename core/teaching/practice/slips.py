@@ -109,11 +109,6 @@ def faulty_totals(cost: Cost, m: int, J: Vector, penalty: Vector) -> Iterator[tu
         yield Slip("missing_half", "The penalty lacks its ½. Use λ/2m, not λ/m."), J + penalty
 
 
-def penalty_part(cost: Cost, thetas: Vector) -> Vector:
-    """What the penalty adds to J, for each θ: the cost with no rows."""
-    return replace(cost, X=cost.X[:0], y=cost.y[:0]).values(thetas)
-
-
 def _steeper(cost: Cost, factor: float) -> Evaluate:
     def evaluate(theta: Vector) -> tuple[float, Vector]:
         J, gradient = cost.evaluate(theta)

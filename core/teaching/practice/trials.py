@@ -60,5 +60,4 @@ def has_signal(problem: Problem) -> bool:
 
 def first_costs(problem: Problem, alpha: float) -> Vector:
     run = problem.descend(alpha, STEPS_SHOWN).run
-    assert run is not None
     return run.costs

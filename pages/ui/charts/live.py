@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from core import Model
+from core import Descent
 from core.common.wording import number
 from core.teaching.pictures.contours import stack
 from core.teaching.pictures.landscape import Landscape
@@ -115,9 +115,8 @@ def _player(last: int) -> list[Parameter]:
 
 
 def replay_chart(
-    picture: Picture, landscape: Landscape, descent: Model, names: Sequence[str]
+    picture: Picture, landscape: Landscape, descent: Descent, names: Sequence[str]
 ) -> Figure:
-    assert descent.run is not None
     problem = landscape.problem
     steps, thetas, models = frames(descent)
     costs, index = descent.run.costs[steps], np.arange(len(steps))
@@ -175,7 +174,7 @@ def _slider(name: str, label: str, ends: np.ndarray) -> Parameter:
 
 
 def hand_fit_chart(
-    picture: Picture, landscape: Landscape, descent: Model, names: Sequence[str]
+    picture: Picture, landscape: Landscape, descent: Descent, names: Sequence[str]
 ) -> Figure:
     """Clicking its map selects a `start`, with the fields mid_x and mid_y."""
     b, w = names

@@ -54,7 +54,8 @@ def _recipe(analysis: Analysis) -> core.Engineered:
 def _compared(
     problem: core.Problem, source: Source, others: tuple[Choice, ...], recipe: core.Engineered
 ) -> tuple[float, float]:
-    return compare_features(problem, source.table.frame, others, recipe)
+    without, with_it = compare_features(problem, source.table.frame, others, recipe)
+    return without.error, with_it.error
 
 
 def build_feature(analysis: Analysis) -> None:

@@ -5,14 +5,13 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from core import DataError, Examples, Model
+from core import DataError, Descent, Examples, Model
 from core.common.wording import count, names, number, quote
 from core.equation import Equation, write_equation
-from core.solving.metrics import fit_metrics
 from core.teaching.pictures.paths import cost_curve, readable_steps
 from core.teaching.pictures.picture import Picture
 from core.textbook.scaling import SCALINGS
-from core.validation import FOLDS, cross_validate
+from core.validation import FOLDS, score
 
 from ..analysis import Analysis
 from ..charts import (
@@ -79,7 +78,7 @@ def show_fit(picture: Picture, model: Model, colour: str) -> None:
 
 def _side(analysis: Analysis, picture: Picture, model: Model) -> None:
     equation = _written(analysis, model)
-    if model.run:
+    if isinstance(model, Descent):
         show_fit(picture, model, DESCENT)
         pace = {"Steps": f"{model.steps:,}", "α": number(model.run.alpha)}
         pace["Scaling"] = SCALINGS[analysis.settings.scaling]
@@ -106,14 +105,14 @@ def _side(analysis: Analysis, picture: Picture, model: Model) -> None:
 def _written(analysis: Analysis, model: Model) -> Equation:
     """Both sides are written in the same form, so that they can be compared."""
     exact = analysis.result(write_equation, analysis.exact, analysis.examples)
-    if not model.run:
+    if not isinstance(model, Descent):
         return exact
     return analysis.result(write_equation, model, analysis.examples, exact.centred)
 
 
 def _tested(model: Model, test: Examples) -> dict[str, float]:
     with np.errstate(all="ignore"):
-        return fit_metrics(model.target.kind, model.scores(test.values), test.y)
+        return model.family.metrics(model.scores(test.values), test.y)
 
 
 def _scores(metrics: dict[str, float]) -> dict[str, str]:
@@ -139,7 +138,7 @@ def _coefficients(analysis: Analysis, model: Model, equation: Equation) -> str:
     values = [number(value, 6) for value in model.solution.coefficients]
     columns = {"Term": terms, "Name": analysis.parameters, "Coefficient": values}
     if analysis.settings.scaling != "none":
-        theta = model.solution.theta if model.run else analysis.problem.optimum
+        theta = model.solution.theta if isinstance(model, Descent) else analysis.problem.optimum
         columns["Scaled"] = [number(value, 6) for value in theta]
     return table_html(list(columns), zip(*columns.values(), strict=True))
 
@@ -179,13 +178,13 @@ def _unseen_error(analysis: Analysis) -> str:
     if analysis.exact.status != "converged" or analysis.problem.basis.size > MOST_CROSS_VALIDATED:
         return ""
     try:
-        error = analysis.result(cross_validate, analysis.study)
+        error = analysis.result(score, analysis.problem).error
     except DataError:
         return ""
     return (
         f" On rows that it has not seen, the exact fit's "
         f"{analysis.error_name} is **{number(error)}** "
-        f"({FOLDS}-fold cross-validation).{analysis.study_note}"
+        f"({FOLDS}-fold cross-validation)."
     )
 
 

@@ -8,10 +8,8 @@ import streamlit as st
 
 from core import Problem
 from core.common.wording import count, number, quote, x_symbols
-from core.solving.cost import Cost
-from core.solving.newton import newton
-from core.solving.normal_equation import normal_equation, solve_for_penalties
 from core.teaching.pictures import worked
+from core.textbook import linear, logistic
 from core.textbook.descent import gradient_descent
 
 from .. import notation
@@ -79,7 +77,7 @@ def descent_step(analysis: Analysis) -> None:
         f"step.{last}", min(state.get("step", 1), last), lambda k: state.update(step=k)
     )
     step = st.number_input(f"Step to work through (1 to {last:,})", 1, last, width=260, **selector)
-    w = worked.work_descent_step(problem, problem.theta_at(run, step - 1), run.alpha)
+    w = worked.work_descent_step(problem, run.theta_at(step - 1, problem.cost.evaluate), run.alpha)
     size, m = len(w.theta), analysis.examples.m
     shown = range(min(size, MOST_SHOWN))
     symbols = [analysis.notation.latex(j, size) for j in shown]
@@ -174,12 +172,15 @@ def exact_step(analysis: Analysis) -> None:
 
 
 def code(analysis: Analysis) -> None:
-    st.markdown("These are the functions that made the numbers on this page, from their source.")
-    exact = (normal_equation, solve_for_penalties) if analysis.problem.is_linear else (newton,)
+    st.markdown("This is the course in NumPy, from its source.")
+    exact = (
+        (linear.normal_equation,)
+        if analysis.problem.is_linear
+        else (logistic.newton, logistic.hessian)
+    )
     parts: dict[str, tuple[Any, ...]] = {
         "Gradient descent": (gradient_descent,),
-        "The cost and its gradient": (Cost.evaluate, Cost._sums),
-        "The loss of one row": (type(analysis.problem.cost.loss),),
+        "The cost and its gradient": (analysis.problem.family.loss.textbook,),
         "The exact side": exact,
     }
     for i, (title, objects) in enumerate(parts.items()):

@@ -8,6 +8,7 @@ import streamlit as st
 
 import core
 from core.common.limits import HIGHEST_DEGREE
+from core.common.reporting import reporting_to
 from core.common.wording import number, quote
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
@@ -31,9 +32,17 @@ MOST_WEIGHTS = 12
 
 
 def _swept(problem: core.Problem, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
-    with progress("Cross-validating") as report:
-        errors = sweep(problem, degrees, l2s, report=report)
-    return Errors(errors.training.ravel(), errors.validation.ravel())
+    with progress("Cross-validating") as report, reporting_to(report):
+        errors = sweep(problem, degrees, l2s)
+    return _known(errors)
+
+
+def _known(errors: Errors) -> Errors:
+    if errors.best is None:
+        raise core.DataError("None of these fits has a minimum. Add a penalty λ.")
+    both = np.array([errors.training.ravel(), errors.validation.ravel()])
+    training, validation = np.nan_to_num(both, nan=np.nanmax(both))
+    return Errors(training, validation, errors.m)
 
 
 def _by_degree(analysis: Analysis) -> tuple[list[int], Errors]:
@@ -53,8 +62,9 @@ def _weights(problem: core.Problem) -> np.ndarray:
 
 def _learning_curve(problem: core.Problem) -> tuple[np.ndarray, Errors]:
     affordable_degrees(problem, problem.design.degree, needed=problem.design.degree)
-    with progress("Refitting on more and more rows") as report:
-        return learning_curve(problem, report=report)
+    with progress("Refitting on more and more rows") as report, reporting_to(report):
+        sizes, errors = learning_curve(problem)
+    return sizes, _known(errors)
 
 
 def _refits(problem: core.Problem, scene: Scene) -> np.ndarray:
@@ -99,20 +109,20 @@ def three_fits(analysis: Analysis) -> None:
     if by == "the degree":
         stops, errors = _by_degree(analysis)
         name, option, held = "degree", "degree", f"with λ = {number(s.l2)}"
-        order = [0, errors.best, len(stops) - 1]
+        order = [0, (errors.best or 0), len(stops) - 1]
     else:
         stops, errors = _by_penalty(analysis)  # type: ignore[assignment]
         name, option, held = "λ =", "l2", f"of degree {s.degree}"
-        order = [len(stops) - 1, errors.best, 0]
+        order = [len(stops) - 1, (errors.best or 0), 0]
 
     picture, unseen = analysis.picture, errors.validation
     # Where an extreme is itself the best, it is shown once.
-    roles = {order[0]: "Underfit", order[2]: "Overfit", errors.best: "Good fit"}
+    roles = {order[0]: "Underfit", order[2]: "Overfit", (errors.best or 0): "Good fit"}
     shown = list(dict.fromkeys(order))
     for column, i in zip(st.columns(len(shown)), shown, strict=True):
         role = roles[i]
         # An extreme that does about as well as the best has not earned its bad name.
-        if role != "Good fit" and unseen[i] < 1.1 * unseen[errors.best]:
+        if role != "Good fit" and unseen[i] < 1.1 * unseen[(errors.best or 0)]:
             role = "Simplest" if role == "Underfit" else "Most flexible"
         with column:
             st.markdown(f"**{role}:** {name} {number(stops[i])}")
@@ -126,30 +136,31 @@ def three_fits(analysis: Analysis) -> None:
     last = order[2]
     notice(
         "The most flexible fit has the lowest training error, but on unseen rows it scores"
-        f" {number(unseen[last], 3)} against {number(unseen[errors.best], 3)}: it has learned the"
+        f" {number(unseen[last], 3)} against {number(unseen[(errors.best or 0)], 3)}:"
+        " it has learned the"
         " noise."
-        if unseen[last] >= 1.1 * unseen[errors.best]
+        if unseen[last] >= 1.1 * unseen[(errors.best or 0)]
         else (
             "Even the most flexible fit here does well on unseen rows: there are enough rows, or "
             "enough penalty, to hold it steady. Overfitting needs a higher degree or fewer rows."
         )
     )
-    if order[0] == errors.best:
+    if order[0] == (errors.best or 0):
         st.caption("The simplest fit is already the best here, so none of them underfits.")
     _caption(analysis, held)
 
 
 def best_degree(analysis: Analysis) -> None:
     degrees, errors = _by_degree(analysis)
-    best = degrees[errors.best]
+    best = degrees[(errors.best or 0)]
     story = (
         f"Of degrees 1 to {degrees[-1]}, degree {best} does best on unseen rows, with "
-        f"{analysis.error_name} {number(errors.validation[errors.best])}. Training error "
+        f"{analysis.error_name} {number(errors.validation[(errors.best or 0)])}. Training error "
         f"alone would "
         f"pick degree {degrees[int(errors.training.argmin())]}."
     )
     x_axis = Scale("degree", ticks=degrees)
-    _error_chart(analysis, degrees, errors, x_axis, errors.best)
+    _error_chart(analysis, degrees, errors, x_axis, (errors.best or 0))
     notice(story)
     st.button(
         f"Use degree {best}",
@@ -163,19 +174,20 @@ def best_degree(analysis: Analysis) -> None:
 
 def best_penalty(analysis: Analysis) -> None:
     l2s, errors = _by_penalty(analysis)
-    best, s = l2s[errors.best], analysis.settings
+    best, s = l2s[(errors.best or 0)], analysis.settings
     weights = analysis.result(_weights, analysis.study)
     largest = np.abs(weights).max(axis=1, initial=0)
     story = (
         f"λ = {number(best)} does best on unseen rows, with {analysis.error_name}"
-        f" {number(errors.validation[errors.best])}. As λ grows, the largest weight shrinks from"
+        f" {number(errors.validation[(errors.best or 0)])}."
+        " As λ grows, the largest weight shrinks from"
         f" {number(largest[0], 3)} to {number(largest[-1], 3)}, until little but the intercept is"
         " left."
     )
     x_axis = Scale.of_decades("λ")
     left, right = st.columns(2)
     with left:
-        _error_chart(analysis, l2s, errors, x_axis, errors.best)
+        _error_chart(analysis, l2s, errors, x_axis, (errors.best or 0))
     with right:
         shown = np.argsort(-np.abs(weights[0]))[:MOST_WEIGHTS]
         names = analysis.problem.design.names

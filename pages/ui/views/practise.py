@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core import DataError, Model, Problem
+from core import DataError, Descent, Problem
 from core.common.wording import listing, number
 from core.teaching import practice
 from core.teaching.pictures.paths import spaced_steps
@@ -19,7 +19,7 @@ from ..widgets import remembered, table, typed_number
 
 
 def _made(
-    page: str, problem: Problem, descent: Model, notation: str
+    page: str, problem: Problem, descent: Descent, notation: str
 ) -> dict[str, practice.Exercise]:
     return {e.key: e for e in practice.exercises(page, problem, descent, notation)}
 

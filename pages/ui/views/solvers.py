@@ -74,7 +74,7 @@ def _variants(source: Source) -> None:
         for column, (label, stops, default) in zip(st.columns(4), sliders, strict=True)
     ]
     share, epochs, size, momentum = chosen
-    alpha = share * analysis.problem.curvature.limit
+    alpha = share * analysis.problem.bowl.curvature.limit
     found = experiments.variants(analysis.problem, alpha, epochs, size, momentum)
     colours = [DESCENT, TEAL, PURPLE, WRONG]
     left, right = stage.columns(2)

@@ -77,7 +77,7 @@ def replay(analysis: Analysis) -> None:
 def race(analysis: Analysis) -> None:
     problem = analysis.problem if analysis.problem.is_linear else analysis.study
     racers = analysis.result(paths.race, problem)
-    limit = round_down(problem.curvature.limit, 3)
+    limit = round_down(problem.bowl.curvature.limit, 3)
     names = [f"α = {number(racer.alpha, 3)}" for racer in racers]
     ceiling = 30 * racers[0].costs[0]
     curves = {

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import core
-from core.solving.losses import LOSSES
+from core.solving.losses import LogLoss
 from core.verdict import judge
 
 TARGETS = {"linear": "price", "logistic": "sold"}
@@ -28,8 +28,8 @@ def test_gradient_and_hessian_match_finite_differences(houses, random, kind):
 def test_log_loss_survives_extreme_scores():
     z, y = np.array([-1e4, -50, 0, 50, 1e4] * 2), np.repeat([0.0, 1.0], 5)
     expected = np.logaddexp(0, np.where(y == 1, -z, z))
-    assert_allclose(LOSSES["logistic"].each(z, y), expected, 1e-14)
-    assert LOSSES["logistic"].total_and_errors(z, y)[0] == pytest.approx(expected.sum(), rel=1e-14)
+    assert_allclose(LogLoss().each(z, y), expected, 1e-14)
+    assert LogLoss().total_and_errors(z, y)[0] == pytest.approx(expected.sum(), rel=1e-14)
 
 
 @pytest.mark.parametrize("kind", TARGETS)
@@ -47,7 +47,7 @@ def test_the_path_is_the_textbook_loops(houses, kind, scaling):
         if step in (0, 1, 17, 2_345, 3_000):
             loss = (f - y) ** 2 / 2 if kind == "linear" else -np.log(np.where(y, f, 1 - f))
             assert run.costs[step] == pytest.approx(loss.mean() + w @ w / 80, rel=1e-10)
-            assert_allclose(problem.theta_at(run, step), [b, *w], 1e-9)
+            assert_allclose(run.theta_at(step, problem.cost.evaluate), [b, *w], 1e-9)
         w, b = w - 0.01 * (Z.T @ (f - y) + 2 * w) / 80, b - 0.01 * np.mean(f - y)
 
 
@@ -92,7 +92,7 @@ def test_a_huge_intercept_does_not_hide_a_wrong_slope(random):
 def test_the_estimate_of_steps_left_comes_true(houses, kind, margin):
     problem = problem_for(houses, kind, scaling="max")
     early, whole = problem.descend(iterations=50).run, problem.descend().run
-    estimate = 50 + problem.steps_needed(early.alpha, early.thetas[-1])
+    estimate = 50 + problem.bowl.steps_needed(early.alpha, early.thetas[-1])
     assert estimate == pytest.approx(whole.arrived, rel=margin)
 
 

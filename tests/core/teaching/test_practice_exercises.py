@@ -161,7 +161,7 @@ def test_each_goal_is_unmet_at_first_and_can_be_reached(name, topic, preset):
 
     if goal.key == "quick":
         scaled = replace(problem, scaling="zscore")
-        alphas = [share * scaled.curvature.limit for share in (0.5, 0.7, 0.8, 0.9, 0.95)]
+        alphas = [share * scaled.bowl.curvature.limit for share in (0.5, 0.7, 0.8, 0.9, 0.95)]
         tries = (get(topic, "quick", scaled, alpha) for alpha in alphas)
     else:
         design = Design(problem.examples, 12) if goal.key == "tame" else problem.design

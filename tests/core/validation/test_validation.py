@@ -9,20 +9,21 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import core
-from core.solving.metrics import fit_metrics, roc_curve
-from core.validation import compare_features, cross_validate, folds, hold_out, learning_curve, sweep
+from core.solving.family import LEAST_SQUARES, LOGISTIC
+from core.solving.metrics import roc_curve
+from core.validation import compare_features, hold_out, learning_curve, score, splits, sweep
 
 
 def test_regression_metrics_match_scikit_learn(random):
     z, y = random.normal(size=(2, 50))
     expected = [metrics.r2_score, metrics.root_mean_squared_error, metrics.mean_absolute_error]
-    assert_allclose(list(fit_metrics("linear", z, y).values()), [f(y, z) for f in expected])
+    assert_allclose(list(LEAST_SQUARES.metrics(z, y).values()), [f(y, z) for f in expected])
 
 
 def test_classification_metrics_match_scikit_learn(random):
     z, y = random.normal(size=90).round(1) + 0.05, np.repeat([0.0, 1.0], [60, 30])
     p = 1 / (1 + np.exp(-z))
-    assert fit_metrics("logistic", z, y) == pytest.approx(
+    assert LOGISTIC.metrics(z, y) == pytest.approx(
         {
             "Accuracy": metrics.accuracy_score(y, p >= 0.5),
             "Majority baseline": 2 / 3,
@@ -42,7 +43,7 @@ def test_the_sweep_learns_everything_inside_each_fold(houses, kind):
     examples = core.prepare(X, houses["price" if kind == "linear" else "sold"], kind, fill=True)
     found = sweep(core.Problem(core.Design(examples)), [1, 2], [0.0, 5.0]).validation
     for (i, j), error in np.ndenumerate(found):
-        l2, splits = 5.0 * j, list(folds(examples))
+        l2, folds = 5.0 * j, splits(examples)
         steps = (
             SimpleImputer(),
             StandardScaler(),
@@ -50,14 +51,14 @@ def test_the_sweep_learns_everything_inside_each_fold(houses, kind):
             StandardScaler(),
         )
         if kind == "linear":
-            guesses = cross_val_predict(make_pipeline(*steps, Ridge(l2)), X, examples.y, cv=splits)
+            guesses = cross_val_predict(make_pipeline(*steps, Ridge(l2)), X, examples.y, cv=folds)
             assert error == pytest.approx(metrics.root_mean_squared_error(examples.y, guesses))
         else:
             last = LogisticRegression(
                 C=1 / l2 if l2 else np.inf, solver="newton-cholesky", tol=1e-12
             )
             p = cross_val_predict(
-                make_pipeline(*steps, last), X, examples.y, cv=splits, method="predict_proba"
+                make_pipeline(*steps, last), X, examples.y, cv=folds, method="predict_proba"
             )
             assert error == pytest.approx(metrics.log_loss(examples.y, p))
 
@@ -70,19 +71,17 @@ def test_the_roc_curve_encloses_the_auc(random):
 
 def test_folds_are_seeded_stratified_and_cover_every_row():
     examples = core.prepare(np.arange(50), np.arange(50) < 10, "logistic")
-    tests = [test for _, test in folds(examples)]
+    tests = [test for _, test in splits(examples)]
     assert [examples.y[test].sum() for test in tests] == [2] * 5
     assert sorted(np.concatenate(tests)) == list(range(50))
-    assert (
-        list(next(folds(examples))[1]) == list(tests[0]) != list(next(folds(examples, seed=1))[1])
-    )
+    assert list(splits(examples)[0][1]) == list(tests[0]) != list(range(0, 50, 5))
 
 
 def test_a_hold_out_fills_from_training_rows_only(houses):
     houses.loc[::5, "size"] = np.nan
     train, test = hold_out(core.prepare(houses[["size"]], houses["price"], fill=True))
     assert (train.m, test.m, np.intersect1d(train.kept, test.kept).size) == (64, 16, 0)
-    assert train.encoder.fills[0] == pytest.approx(houses["size"].iloc[train.kept].mean())
+    assert train.encoder.fills["size"] == pytest.approx(houses["size"].iloc[train.kept].mean())
 
 
 def test_the_right_product_cuts_the_held_out_error(houses):
@@ -90,8 +89,8 @@ def test_the_right_product_cuts_the_held_out_error(houses):
     problem = core.Problem(core.Design(core.prepare(houses[["size", "age"]], y)))
     product = core.Engineered("product", ("size", "age"))
     without, with_it = compare_features(problem, houses, ["size", "age"], product)
-    assert without == pytest.approx(cross_validate(problem))
-    assert with_it < 1e-9 * without
+    assert without.error == pytest.approx(score(problem).error)
+    assert with_it.error < 1e-9 * without.error
 
 
 def test_learning_curves_meet_at_the_noise(random):
@@ -99,6 +98,6 @@ def test_learning_curves_meet_at_the_noise(random):
     problem = core.Problem(core.Design(core.prepare(x, x + random.normal(0, 2, 3_000)), 2))
     sizes, errors = learning_curve(problem)
     assert sizes[-1] == 2_400
-    assert errors.validation[-1] == pytest.approx(cross_validate(problem))
+    assert errors.validation[-1] == pytest.approx(score(problem).error)
     assert errors.training[0] < 2 < errors.validation[0]
     assert_allclose([errors.training[-1], errors.validation[-1]], 2, 0.05)

@@ -1,0 +1,201 @@
+"""All that differs between least squares and logistic regression."""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import ClassVar
+
+import numpy as np
+
+from ..common.arrays import Matrix, Vector, in_blocks
+from ..common.reporting import stage
+from ..data.examples import Examples
+from ..design.basis import Basis
+from ..design.design import Design
+from ..textbook import linear, logistic
+from .cost import Cost, RowCost, SummaryCost, TextbookCost
+from .least_squares import normal_equation_by_qr
+from .losses import LogLoss, Loss, SquaredLoss
+from .metrics import classification_metrics, log_odds, regression_metrics
+from .newton import careful_newton
+from .refinement import needs_refinement, refine
+from .separation import is_separable
+from .solution import Minimum, Solution
+
+# Up to this many numbers in X, the textbook's own code is as quick as any.
+SMALL = 4_000
+TEXTBOOK_NEWTON_STEPS = 15
+
+
+class Family(ABC):
+    kind: ClassVar[str]
+    loss: ClassVar[Loss]
+    exact_method: ClassVar[str]
+    error_name: ClassVar[str]
+    # The model's output, written around its score z.
+    formula: ClassVar[str]
+    # Whether y is a class, and the output its probability.
+    classifies: ClassVar[bool]
+    # Whether the cost bends alike everywhere, so that one solve finds its lowest point.
+    is_quadratic: ClassVar[bool]
+    # What a step of descent costs on the smallest table, in steps of least squares.
+    step_price: ClassVar[int]
+    # Refitting dozens of times is affordable up to this many terms, and this many numbers in X.
+    most_swept_terms: ClassVar[int]
+    most_swept_cells: ClassVar[int]
+
+    def cost(self, design: Design, basis: Basis, l2: float = 0.0) -> Cost:
+        """J over this basis: the textbook's on a small table, and otherwise the fast form."""
+        if not _is_small(design):
+            return self.fast_cost(design, basis, l2)
+        return TextbookCost(self.loss, design.penalty(l2), design.matrix(basis), design.examples.y)
+
+    @abstractmethod
+    def fast_cost(self, design: Design, basis: Basis, l2: float = 0.0) -> Cost: ...
+
+    def by_textbook(self, design: Design, penalty: Vector) -> Minimum | None:
+        """The lowest point in the standard basis, where the textbook finds it to full precision."""
+        summary = design.summary
+        if not (_is_small(design) and design.intercept and summary.condition is not None):
+            return None
+        if abs(summary.mean[-1]) > 30 * summary.sigma[-1] or design.is_lopsided:
+            return None
+        return self._textbook_minimum(design.matrix(design.standard), design.examples.y, penalty)
+
+    @abstractmethod
+    def _textbook_minimum(self, X: Matrix, y: Vector, penalty: Vector) -> Minimum | None: ...
+
+    @abstractmethod
+    def minima(
+        self, design: Design, cost: Cost, penalties: Matrix, start: Vector | None = None
+    ) -> list[Minimum]:
+        """The lowest point of the design's fast cost, under each row of `penalties`."""
+
+    def polished(self, design: Design, solution: Solution) -> Solution:
+        """An unpenalised fit with its last digits made right."""
+        return solution
+
+    @abstractmethod
+    def natural_size(self, design: Design) -> float:
+        """A change of z that would count as large."""
+
+    @abstractmethod
+    def guess(self, mean_of_y: float) -> float:
+        """The best z for a model that sees no feature."""
+
+    @abstractmethod
+    def error_from(self, mean_loss: np.ndarray) -> np.ndarray:
+        """The one figure by which models are compared."""
+
+    @abstractmethod
+    def metrics(self, z: Vector, y: Vector, threshold: float = 0.5) -> dict[str, float]: ...
+
+    def error(self, z: Vector, y: Vector) -> float:
+        with np.errstate(over="ignore"):
+            totals = in_blocks(lambda b: self.loss.each(z[b], y[b]).sum(), (len(y), 1))
+            return float(self.error_from(np.sum(totals) / len(y)))
+
+
+def _is_small(design: Design) -> bool:
+    """The textbook sums squares before it divides by m, so they must not be huge either."""
+    small = design.examples.m * design.size <= SMALL
+    return small and abs(design.summary.mean[-1]) + design.summary.sigma[-1] < 1e100
+
+
+class LeastSquares(Family):
+    kind, loss, formula = "linear", SquaredLoss(), "{z}"
+    exact_method, error_name = "the normal equation", "RMSE"
+    classifies, is_quadratic, step_price = False, True, 1
+    most_swept_terms, most_swept_cells = 150, 1_500_000
+
+    def fast_cost(self, design: Design, basis: Basis, l2: float = 0.0) -> SummaryCost:
+        R, r = design.summary.reduced(basis)
+        return SummaryCost(self.loss, design.penalty(l2), R, r, design.examples.m)
+
+    def _textbook_minimum(self, X: Matrix, y: Vector, penalty: Vector) -> Minimum:
+        theta = linear.normal_equation(X, y, penalty)
+        return Minimum(theta, linear.cost_and_gradient(X, y, penalty, theta)[0], by_textbook=True)
+
+    def minima(
+        self, design: Design, cost: Cost, penalties: Matrix, start: Vector | None = None
+    ) -> list[Minimum]:
+        assert isinstance(cost, SummaryCost)
+        return normal_equation_by_qr(cost, penalties)
+
+    def polished(self, design: Design, solution: Solution) -> Solution:
+        theta, coefficients = solution.theta, solution.coefficients
+        if design.redundancy.found or not needs_refinement(design, theta, coefficients):
+            return solution
+        theta, coefficients, cost = refine(design, theta)
+        return replace(solution, theta=theta, coefficients=coefficients, cost=cost)
+
+    def natural_size(self, design: Design) -> float:
+        return max(design.summary.sigma[-1], 1e-6 * abs(design.summary.mean[-1]))
+
+    def guess(self, mean_of_y: float) -> float:
+        return mean_of_y
+
+    def error_from(self, mean_loss: np.ndarray) -> np.ndarray:
+        return np.sqrt(2 * mean_loss)
+
+    def metrics(self, z: Vector, y: Vector, threshold: float = 0.5) -> dict[str, float]:
+        return regression_metrics(z, y)
+
+
+class Logistic(Family):
+    kind, loss, formula = "logistic", LogLoss(), "g({z})"
+    exact_method, error_name = "Newton's method", "log loss"
+    classifies, is_quadratic, step_price = True, False, 3
+    most_swept_terms, most_swept_cells = 50, 60_000
+
+    def fast_cost(self, design: Design, basis: Basis, l2: float = 0.0) -> RowCost:
+        return RowCost(self.loss, design.penalty(l2), design.matrix(basis), design.examples.y)
+
+    def _textbook_minimum(self, X: Matrix, y: Vector, penalty: Vector) -> Minimum | None:
+        with suppress(np.linalg.LinAlgError):
+            path = list(islice(logistic.newton(X, y, penalty), TEXTBOOK_NEWTON_STEPS))
+            theta, J = path[-1]
+            # Far from 0, f − y has no digits left to tell a minimum from a separation.
+            if len(path) < TEXTBOOK_NEWTON_STEPS and np.abs(X @ theta).max() < 20:
+                return Minimum(theta, J, len(path), by_textbook=True)
+        return None
+
+    def minima(
+        self, design: Design, cost: Cost, penalties: Matrix, start: Vector | None = None
+    ) -> list[Minimum]:
+        assert isinstance(cost, RowCost)
+        found: list[Minimum] = []
+        for i, penalty in enumerate(penalties):
+            with stage(i, len(penalties)):
+                found.append(
+                    careful_newton(
+                        replace(cost, penalty=penalty),
+                        lambda: is_separable(design),
+                        start,
+                        short_cuts=not design.is_lopsided,
+                    )
+                )
+            # The next penalty is usually a neighbour of this one.
+            start = found[-1].theta if found[-1].status == "converged" else None
+        return found
+
+    def natural_size(self, design: Design) -> float:
+        return 1.0
+
+    def guess(self, mean_of_y: float) -> float:
+        return log_odds(mean_of_y)
+
+    def error_from(self, mean_loss: np.ndarray) -> np.ndarray:
+        return mean_loss
+
+    def metrics(self, z: Vector, y: Vector, threshold: float = 0.5) -> dict[str, float]:
+        return classification_metrics(z, y, threshold, self.error(z, y))
+
+
+LEAST_SQUARES, LOGISTIC = LeastSquares(), Logistic()
+FAMILIES = {family.kind: family for family in (LEAST_SQUARES, LOGISTIC)}
+
+
+def family_of(examples: Examples) -> Family:
+    return FAMILIES[examples.target.kind]

@@ -1,0 +1,96 @@
+"""Dealing the rows into folds, and the training part that each fold leaves."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..common.arrays import Rows, take_rows
+from ..common.errors import DataError
+from ..data.examples import Examples
+from ..design.design import Design
+from ..design.summary import Summary, pooled, summarise
+from ..solving.family import family_of
+
+FOLDS = 5
+# On fewer rows, another pass over them costs less than pooling summaries does.
+WORTH_POOLING = 1_000
+
+
+def deal(examples: Examples) -> Rows:
+    """Each example's fold.
+
+    The table's rows are shuffled, sorted by class and dealt out like cards, before any is lost to
+    a blank feature. So a row is in the same fold for every model of this target.
+    """
+    y = examples.table_y
+    order = np.random.default_rng(0).permutation(len(y))
+    order = order[np.isfinite(y)[order]]
+    if examples.target.labels:
+        order = order[np.argsort(y[order] == 1, kind="stable")]
+    fold = np.zeros(len(y), dtype=np.intp)
+    fold[order] = np.arange(len(order)) % FOLDS
+    return fold if examples.kept is None else fold[examples.kept]
+
+
+def splits(examples: Examples, fold: Rows | None = None) -> list[tuple[Rows, Rows]]:
+    """The training rows and the test rows of each fold. Each row is tested once."""
+    if examples.m < 4:
+        raise DataError("Testing on unseen rows needs at least 4 rows. Add more.")
+    fold = deal(examples) if fold is None else fold
+    tested = [fold == i for i in np.flatnonzero(np.bincount(fold))]
+    found = [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in tested]
+    if min(len(train) for train, _ in found) < 2:
+        raise DataError("One fold holds nearly every row, which leaves too few to train on.")
+    ones = examples.y.sum()
+    if examples.target.labels and any(
+        ones - examples.y[test].sum() in (0, len(train)) for train, test in found
+    ):
+        raise DataError(
+            "Testing on unseen rows needs at least 2 rows of each class, in different folds. "
+            "Add more."
+        )
+    return found
+
+
+def hold_out(examples: Examples) -> tuple[Examples, Examples]:
+    """Four fifths of the examples to train on, and one fifth to test on."""
+    train, test = splits(examples)[0]
+    training = examples.apart(train)
+    training.target.check_varies(training.y)
+    return training, examples.apart(test)
+
+
+def training_designs(design: Design, parts: list[tuple[Rows, Rows]]) -> Iterator[Design]:
+    """For each split, the design of its training rows.
+
+    Where a row's terms are the same in every part, each fold is summed up once, and a part's
+    summary is pooled from those of the other folds.
+    """
+    examples = design.examples
+    summaries = _fold_summaries(design, parts) if _can_pool(design) else None
+    for i, (train, _) in enumerate(parts):
+        part = Design(examples.subset(train), design.degree, design.intercept)
+        if summaries and part.examples.encoder.seen == examples.encoder.seen:
+            known = pooled(summaries[:i] + summaries[i + 1 :])
+            # Moving the origin would leave rounding in a term that should be constant.
+            if known.origin is None or _is_sound(replace(part, known=known)):
+                part = replace(part, known=known.recentred(design.terms))
+        yield part
+
+
+def _can_pool(design: Design) -> bool:
+    examples = design.examples
+    filled = examples.encoder.fills is not None and bool(examples.blanks)
+    return family_of(examples).is_quadratic and examples.m >= WORTH_POOLING and not filled
+
+
+def _is_sound(design: Design) -> bool:
+    return not design.redundancy.found and design.redundancy.condition < 1e14
+
+
+def _fold_summaries(design: Design, parts: list[tuple[Rows, Rows]]) -> list[Summary]:
+    y = design.examples.y
+    return [
+        summarise(take_rows(design.expanded, test), y[test], design.origin) for _, test in parts
+    ]
