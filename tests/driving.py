@@ -9,6 +9,9 @@ import pyarrow as pa
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from pages.ui.workspace.inputs import Inputs
+from pages.ui.workspace.store import Store
+
 APP = str(Path(__file__).parents[1] / "streamlit_app.py")
 st.set_option("client.showErrorDetails", "full")
 REGRESSIONS = ["linear", "multivariate", "polynomial", "logistic"]
@@ -25,6 +28,14 @@ def open_page(page, app=None, **link):
 def checked(app):
     assert not app.exception, [*app.exception[0].stack_trace[-4:], app.exception[0].value]
     return app
+
+
+def held(app, kind):
+    return app.session_state["visitor"][kind]
+
+
+def workspace(app):
+    return held(app, Store).workspace
 
 
 def upload(app, content, name="mine.csv"):
@@ -46,7 +57,7 @@ def press(app, label):
 
 
 def open_tab(app, page, tab):
-    app.session_state["choices"][f"tab.{page}"] = tab
+    app.session_state[held(app, Inputs).shown[f"tab.{page}"].key] = tab
     return checked(app.run())
 
 

@@ -19,7 +19,7 @@ STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && document.querySelector('h1')
-    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], [data-busy]')
     && [...document.querySelectorAll('[data-testid="stVegaLiteChart"]')]
         .every(chart => chart.querySelector('.marks'))"""
 
@@ -91,6 +91,11 @@ def upload(page: Page, name: str, content: bytes, within: str = "stSidebar") -> 
 def click(page: Page, role: str, name: str) -> None:
     page.get_by_role(role, name=name, exact=True).first.click()  # type: ignore[arg-type]
     settle(page)
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    page.get_by_role("combobox", name=label, exact=True).click()
+    click(page, "option", option)
 
 
 def each_view(page: Page) -> Iterator[str]:

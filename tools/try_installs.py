@@ -31,7 +31,7 @@ def try_install(python: str, requirement: str, folder: Path) -> None:
         upload(page, "mine.csv", b"size,price\n1,300\n2,500\n4,900\n")
         page.get_by_text("f(x) = 100 + 200·x").nth(1).wait_for()
         visit(page, server.url)
-        button = page.get_by_role("button", name="Start with")
+        button = page.get_by_role("link", name="Start with")
         assert button.evaluate("e => getComputedStyle(e).backgroundColor") == PRIMARY_COLOUR
     print(f"Installed and used {requirement}")
 

@@ -1,18 +1,19 @@
 """The frame around every page."""
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
 
 from .server.allocator import share_one_heap
-from .server.visitor_files import forget_downloads
 from .topics import TOPICS
 
 share_one_heap()
 
 _inside_frame = ContextVar("inside_frame", default=False)
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
+OPENING = "<p class='opening'>Opening your work…</p>"
 
 
 def page_path(key: str) -> str:
@@ -22,21 +23,41 @@ def page_path(key: str) -> str:
 def navigate() -> None:
     titles = {"home": "Home", "data": "Data"}
     titles |= {key: topic.name for key, topic in TOPICS.items()} | {"solvers": "Solvers"}
-    pages = [
-        st.Page(page_path(key), title=title, url_path=key, default=key == "home")
+    pages = {
+        key: st.Page(page_path(key), title=title, url_path=key, default=key == "home")
         for key, title in titles.items()
-    ]
-    page = st.navigation(pages, position="top")
+    }
+    page = st.navigation(list(pages.values()), position="top")
     st.set_page_config(page_title=f"{page.title} · Regression Lab", layout="wide")
     st.html(STYLE)
-    forget_downloads()
-    state = st.session_state
-    state["just_arrived"], state["page"] = state.get("page") != page.title, page.title
     token = _inside_frame.set(True)
     try:
-        page.run()
+        _run_on_the_workspace(page.url_path or "home", page.run)
     finally:
         _inside_frame.reset(token)
+
+
+def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
+    # These import pandas, which must wait for `share_one_heap`.
+    from . import notation
+    from .server.visitor_memory import forget_downloads
+    from .workspace import browser, files
+
+    unseen, notices = st.container(key="unseen"), st.empty()
+    if not browser.begin(key, unseen):
+        notices.html(OPENING)
+        return
+    if trouble := browser.trouble():
+        notices.warning(trouble)
+    forget_downloads()
+    notation.keep_in_address()
+    try:
+        draw()
+    except files.InBrowser as wanted:
+        st.html(OPENING)
+        browser.finish(unseen, wanted.file)
+    else:
+        browser.finish(unseen)
 
 
 def enter() -> None:

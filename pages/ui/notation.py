@@ -1,12 +1,14 @@
 """The course's two notations, and the one switch between them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from core.teaching.practice.notation import parameter_names
 
 from .widgets import showing
+from .workspace import address, store
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,21 @@ DEFAULT = "wb"
 
 
 def current() -> Notation:
-    return NOTATIONS[st.session_state.get("notation", DEFAULT)]
+    return NOTATIONS[store.current().notation]
 
 
-def choose(key: str) -> None:
-    st.session_state["notation"] = key
+def choose(key: Any) -> None:
+    with store.changing() as workspace:
+        workspace.notation = key
+
+
+def keep_in_address() -> None:
+    with address.following("notation") as link:
+        asked = link and link.parts.get("notation", DEFAULT if link.retraced else None)
+        if asked in NOTATIONS:
+            choose(asked)
+    if current().key != DEFAULT:
+        address.publish({"notation": current().key})
 
 
 def switch(place: str = "page") -> None:

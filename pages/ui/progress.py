@@ -1,11 +1,12 @@
-"""Which exercises this visitor has solved. It lasts as long as the browser tab."""
+"""Which exercises the learner has solved."""
 
-import streamlit as st
+from .workspace import store
 
 
 def solved(page: str) -> set[str]:
-    return st.session_state.setdefault("solved", {}).setdefault(page, set())
+    return {key for key, done in store.current().progress.get(page, {}).items() if done}
 
 
 def mark_solved(page: str, exercise: str) -> None:
-    solved(page).add(exercise)
+    with store.changing() as workspace:
+        workspace.progress.setdefault(page, {})[exercise] = True

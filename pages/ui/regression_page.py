@@ -6,31 +6,34 @@ from core import DataError
 from core.common.reporting import reporting_to
 from datasets import CATALOGUE
 
-from . import sources
+from . import links
 from .analysis import Analysis, View
 from .controls import show_controls, target_control
-from .links import follow_link, publish_link
 from .navigation import page_path
+from .picker import offer_example, pick_source, show_assumptions
 from .settings import Choices
 from .topics import TOPICS, Topic
-from .uploads import pick_source, show_assumptions, show_read_error
 from .views import compare, export, maths, practise, predict, predict_rows, verdict, watch
 from .widgets import explained, open_tab, progress, remembered
+from .workspace import address
 
 FIRST_TAB = "Side by side"
 
 
 def regression_page(topic: Topic, explore: dict[str, View]) -> None:
     """Draw a regression page. `explore` holds the views that are its own."""
-    follow_link(topic)
-    offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
-    choices = Choices(topic, pick_source(topic.key, topic.example, offered).identity)
     st.title(topic.title, anchor=False)
+    offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
     with st.container():
-        show_read_error()
+        source = pick_source(topic.key, topic.example, offered)
+        if source is None:
+            return
+        choices = Choices(topic, source.identity)
+        links.follow_settings(choices)
         analysis = _set_up(choices)
-    place = _show_results(analysis, explore) if analysis else {}
-    publish_link(choices, place)
+    if analysis:
+        _show_results(analysis, explore)
+    links.publish_settings(choices)
     _link_onwards(topic)
 
 
@@ -54,13 +57,12 @@ def _set_up(choices: Choices) -> Analysis | None:
     try:
         settings = choices.settings()
     except DataError as error:
-        if possible := bool(choices.source.profile.targets(topic.kind)):
+        advice = ""
+        if choices.source.profile.targets(topic.kind):
+            advice = " You can still choose a target yourself, in the sidebar."
             with st.sidebar:
                 target_control(choices, None)
-        st.info(
-            choices.unsuited(error)
-            + " You can still choose a target yourself, in the sidebar." * possible
-        )
+        st.info(choices.unsuited(error) + advice)
     else:
         with st.sidebar:
             show_controls(choices, settings)
@@ -74,9 +76,7 @@ def _set_up(choices: Choices) -> Analysis | None:
         if choices.changes:
             st.button("Go back to the opening settings", on_click=choices.reset)
         if not dataset:
-            st.button(
-                "Use this page's example", on_click=sources.choose, args=(topic.key, topic.example)
-            )
+            offer_example(topic.key, topic.example)
     return None
 
 
@@ -85,8 +85,8 @@ def _offer_fill(choices: Choices, filling: bool) -> None:
         st.button("Fill the blanks", on_click=choices.change, kwargs={"fill": True})
 
 
-def _show_results(analysis: Analysis, explore: dict[str, View]) -> dict[str, str]:
-    """The verdict and the open tab. Returns where the learner is, for the link."""
+def _show_results(analysis: Analysis, explore: dict[str, View]) -> None:
+    """The verdict and the open tab."""
     tabs: dict[str, dict[str, View]] = {
         FIRST_TAB: {"": compare.side_by_side},
         "Learn": maths.VIEWS,
@@ -97,28 +97,27 @@ def _show_results(analysis: Analysis, explore: dict[str, View]) -> dict[str, str
         "Export": {"": export.downloads},
     }
     verdict_slot, key = st.container(), analysis.topic.key
+    _find_linked_view(tabs)
     name, tab = open_tab(f"tab.{key}", list(tabs))
-    place = {} if name == FIRST_TAB else {"tab": name}
-
     with tab:
         view = _pick_view(key, name, list(tabs[name]))
-        if view != next(iter(tabs[name])):
-            place["view"] = view
         # The first tab draws the exact side before descent runs, so its verdict must wait.
         steps = [(verdict_slot, verdict.show), (st.container(), tabs[name][view])]
         for slot, draw in reversed(steps) if name == FIRST_TAB else steps:
             with slot, explained():
                 draw(analysis)
-    return place
+
+
+def _find_linked_view(tabs: dict[str, dict[str, View]]) -> None:
+    """A link's view is found under whichever tab has it."""
+    link = address.pending_link()
+    for name, views in tabs.items():
+        if link and (view := link.parts.get("view")) and view in views:
+            link.parts["tab"] = name
 
 
 def _pick_view(page: str, tab: str, views: list[str]) -> str:
     if len(views) == 1:
         return views[0]
-    choices = st.session_state["choices"]
-    linked = choices.pop(f"view.{page}", None)
-    key = f"view.{page}.{tab}"
-    if linked in views:
-        choices[key] = linked
-    selector = remembered(key, views)
+    selector = remembered(f"view.{page}.{tab}", views, link="view")
     return st.pills("View", required=True, label_visibility="collapsed", wrap=True, **selector)

@@ -1,136 +1,146 @@
-"""Where a page's table comes from: a bundled example, or the visitor's own file."""
+"""A table of the workspace, or a bundled example, read and ready to fit."""
 
 import functools
-import uuid
-from dataclasses import dataclass, field
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-import pyarrow as pa
-import streamlit as st
+import numpy as np
 
 import core
+from core.common.arrays import Rows
 from core.data.profile import TableProfile
 from datasets import CATALOGUE, Dataset
 
 from .cache import visitor_cache
 from .server.allocator import hand_back
-from .server.visitor_files import forget_downloads, visitor_files
-
-OWN = "own"
+from .server.visitor_memory import per_visitor
+from .workspace import edits, files, store
+from .workspace.document import checked_setting
+from .workspace.edits import FEWEST_ROWS, Edited
+from .workspace.value import RULES, File, Workspace
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Settings belong to the `identity`, which outlives edits. Results belong to the `version`."""
+    """Settings belong to the `identity`, which outlives edits. Results belong to the `version`.
+
+    `table` is what gets fitted: `as_read` with the edits made, and without the rows left out.
+    """
 
     name: str
-    packed: bytes
-    options: core.ReadOptions
-    table: core.Table
-    profile: TableProfile
     identity: str
+    version: str
+    content: Callable[[], bytes]
+    options: core.ReadOptions
+    as_read: core.Table
+    edited: Edited
     dataset: Dataset | None = None
-    version: str = field(default_factory=lambda: uuid.uuid4().hex)
+    table: core.Table = field(init=False)
+    profile: TableProfile = field(init=False)
+
+    def __post_init__(self) -> None:
+        frame = self.edited.in_use()
+        vars(self).update(table=replace(self.as_read, frame=frame), profile=TableProfile(frame))
+
+    def row_numbers(self, positions: Rows) -> Rows:
+        """The learner's numbers for these rows of `table`. Leaving a row out changes no other's."""
+        kept = self.edited.kept
+        return (np.asarray(positions) if kept is None else kept[positions]) + 1
 
 
-def _pack(content: bytes) -> bytes:
-    """The file is only kept in case it has to be read another way, so it is kept small."""
-    sink = pa.BufferOutputStream()
-    with pa.CompressedOutputStream(sink, "zstd") as stream:
-        stream.write(content)
-    return sink.getvalue().to_pybytes()
+class Unreadable(core.DataError):
+    """The table stays in the workspace, since other options may read it."""
+
+    def __init__(self, cause: str, file: File) -> None:
+        super().__init__(cause)
+        self.file = file
 
 
-def _unpack(packed: bytes) -> bytes:
-    return pa.CompressedInputStream(pa.BufferReader(packed), "zstd").read()
+@dataclass
+class LastRead:
+    """Only one of a visitor's tables is held unpacked. The runs that want it share one reading."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    file: File | None = None
+    outcome: core.Table | str = ""
+    source: Source | None = None
 
 
 @functools.cache
 def bundled(key: str) -> Source:
     """The only cache that visitors share. It holds nothing of theirs."""
-    dataset = CATALOGUE[key]
-    content = dataset.path.read_bytes()
-    table = core.read_table(content)
+    dataset, options = CATALOGUE[key], core.ReadOptions()
+    path, table = dataset.path, core.read_table(dataset.path)
     return Source(
-        dataset.path.name,
-        _pack(content),
-        core.ReadOptions(),
-        table,
-        TableProfile(table.frame),
-        key,
-        dataset,
+        path.name, key, key, path.read_bytes, options, table, Edited(table.frame), dataset
     )
-
-
-def own() -> Source | None:
-    return visitor_files().get("own")
-
-
-def adopt(
-    name: str,
-    content: bytes,
-    options: core.ReadOptions | None = None,
-    replacing: Source | None = None,
-) -> bool:
-    """Make this the visitor's table on every page. If it cannot be read, nothing changes."""
-    options = options or core.ReadOptions()
-    visitor_cache().clear()  # Reading needs the room.
-    forget_downloads()
-    try:
-        table = core.read_table(content, options)
-        if len(table.frame) < 2:
-            raise core.DataError("This table has only one row, and a fit needs at least 2.")
-    except core.DataError as error:
-        report_failure(name, error)
-        return False
-    packed = _pack(content)
-    same = replacing is not None and replacing.dataset is None
-    identity = replacing.identity if replacing and same else uuid.uuid4().hex
-    visitor_files()["own"] = Source(
-        name, packed, options, table, TableProfile(table.frame), identity
-    )
-    hand_back()
-    if not same:
-        visitor_files().pop("earlier", None)
-        st.session_state["chosen"] = {}
-    return True
-
-
-def report_failure(name: str, error: core.DataError) -> None:
-    st.session_state["read_error"] = name, str(error)
-
-
-def set_aside_for(name: str, content: bytes) -> None:
-    """Adopt a pasted or typed table, keeping the one before it within reach."""
-    before = own()
-    if adopt(name, content) and before:
-        visitor_files()["earlier"] = before
-
-
-def earlier() -> Source | None:
-    return visitor_files().get("earlier")
-
-
-def swap_with_earlier() -> None:
-    contents = visitor_files()
-    contents["own"], contents["earlier"] = contents["earlier"], contents["own"]
-    st.session_state["chosen"] = {}
 
 
 def find(identity: str) -> Source:
     """Streamlit keeps every widget's callback for good, so those hold an identity, not a table."""
-    return bundled(identity) if identity in CATALOGUE else visitor_files()["own"]
+    if identity in CATALOGUE:
+        return bundled(identity)
+    own, last, wanted = store.current().tables[identity], per_visitor(LastRead), version(identity)
+    file, content = own.file, files.unpacker(own.file)
+    with last.lock:
+        if last.file != file:
+            last.file, last.outcome, last.source = None, "", None
+            visitor_cache().clear()  # Reading needs the room.
+            last.outcome, last.file = _read(content(), file.options), file
+            hand_back()
+        if isinstance(table := last.outcome, str):
+            raise Unreadable(table, file)
+        if not last.source or last.source.version != wanted:
+            edited = edits.apply(table, (own.edits[time] for time in sorted(own.edits)))
+            last.source = Source(file.name, identity, wanted, content, file.options, table, edited)
+        return last.source
 
 
-def reread(identity: str, options: core.ReadOptions) -> None:
-    source = find(identity)
-    adopt(source.name, _unpack(source.packed), options, source)
+def _read(content: bytes, options: core.ReadOptions) -> core.Table | str:
+    try:
+        table = core.read_table(content, options)
+    except core.DataError as error:
+        return str(error)
+    if len(table.frame) < FEWEST_ROWS:
+        return f"This table has only one row, and a fit needs at least {FEWEST_ROWS}."
+    return table
 
 
-def choose(page: str, key: str) -> None:
-    st.session_state.setdefault("chosen", {})[page] = key
+def identities() -> set[str]:
+    return {*CATALOGUE, *store.current().tables}
 
 
-def current(page: str, example: str) -> Source:
-    """The page's choice; or else the visitor's table, if there is one; or else its example."""
-    key = st.session_state.get("chosen", {}).get(page, OWN)
-    return bundled(key) if key in CATALOGUE else own() or bundled(example)
+def version(identity: str) -> str:
+    """It changes whenever the table's rows may have, and is known without reading them."""
+    own = store.current().tables.get(identity)
+    return f"{identity}.{hash((own.file, own.added, *own.edits))}" if own else identity
+
+
+def release() -> None:
+    """Drop what was worked out from a table that has just been removed."""
+    last = per_visitor(LastRead)
+    with last.lock:
+        last.file, last.outcome, last.source = None, "", None
+    visitor_cache().clear()
+    hand_back()
+
+
+def preset(identity: str, page: str, target: str | None) -> dict[str, Any]:
+    """An example's opening settings. Those that name columns go only with its own target."""
+    dataset = CATALOGUE.get(identity)
+    settings = dataset.pages.get(page, {}) if dataset else {}
+    if target in (None, settings.get("target")):
+        return dict(settings)
+    return {name: value for name, value in settings.items() if name in RULES}
+
+
+def settings_with_presets(example: str, workspace: Workspace) -> dict[str, dict[str, Any]]:
+    """By page, what a copy of an example needs in order to open as the example now does."""
+    changes, pages = workspace.settings.get(example, {}), {}
+    for page in {**CATALOGUE[example].pages, **changes}:
+        changed = changes.get(page, {})
+        settings = preset(example, page, changed.get("target")) | changed
+        pages[page] = {name: checked_setting(name, value) for name, value in settings.items()}
+    return pages

@@ -14,32 +14,39 @@ from streamlit.delta_generator import DeltaGenerator
 from core import DataError
 from core.common.wording import number
 
+from .workspace import address
+from .workspace.inputs import scratch, showing
+
 PROGRESS_AFTER_SECONDS = 0.4
 
 
-def showing(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments that make a widget show `value` and report changes.
+def remembered(
+    key: str, options: Sequence[Any], default: object = None, link: str | None = None
+) -> dict[str, Any]:
+    """Arguments for a choice that only its own view needs. `link` names it in the address.
 
-    The value lives outside the widget, so it survives page switches and one-click fixes.
+    It is kept as `str(option)`. Give no `link` to a choice among the learner's own names.
     """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    by_text = {str(option): option for option in options}
+    fallback = str(default if str(default) in by_text and default is not None else options[0])
+    here = by_text[address.place(key, fallback, by_text.__contains__, link)]
+    return showing(key, here, lambda new: address.move(key, str(new))) | {"options": options}
 
 
-def remembered(key: str, options: Sequence[Any], default: object = None) -> dict[str, Any]:
-    """The same, for a choice that only its own view needs."""
-    choices = st.session_state.setdefault("choices", {})
-    fallback = options[0] if default is None else default
-    value = choices[key] if choices.get(key) in options else fallback
-    return showing(key, value, lambda new: choices.update({key: new})) | {"options": options}
+def remembered_number(key: str, highest: int, link: str | None = None) -> dict[str, Any]:
+    """The same, for a number input that counts from 1."""
+    place = address.place(key, "1", lambda text: text.isdecimal() and len(text) < 10, link)
+    here = min(max(int(place), 1), highest)
+    limits = {"min_value": 1, "max_value": highest}
+    return showing(key, here, lambda new: address.move(key, str(new))) | limits
 
 
 def open_tab(key: str, names: Sequence[str]) -> tuple[str, DeltaGenerator]:
     """Lazy tabs: the name of the open one, and its container. The others are never drawn."""
-    selector = remembered(key, names)
-    containers = st.tabs(selector.pop("options"), **selector)
-    return st.session_state[key], containers[names.index(st.session_state[key])]
+    selector = remembered(key, names, link="tab")
+    name = st.session_state[selector["key"]]
+    containers = st.tabs(names, key=selector["key"], on_change=selector["on_change"])
+    return name, containers[names.index(name)]
 
 
 def dial(
@@ -55,24 +62,34 @@ def dial(
     def show(stop: float | None) -> str:
         return "auto" if stop is None else f"{stop:.12g}"
 
+    def slide(text: str) -> None:
+        on_change(None if text == "auto" else float(text))
+
     def parse(text: str) -> None:
         try:
-            on_change(None if text.strip().casefold() in ("", "auto") else typed_number(text))
+            typed = None if text.strip().casefold() in ("", "auto") else typed_number(text)
+            on_change(typed)
+            scratch()[key] = typed, text.strip() and text, ""
         except DataError as error:
-            st.session_state[f"{key}.error"] = str(error)
+            scratch()[key] = value, text, str(error)
 
+    # The box keeps the learner's own spelling, or their mistake, until the value moves on.
+    typed_for, text, error = scratch().get(key, (value, "", ""))
+    if typed_for != value:
+        scratch().pop(key)
+        text, error = "", ""
     row = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
     options = sorted({*stops, value}, key=lambda stop: -1 if stop is None else stop)
     row.select_slider(
-        label, list(map(show, options)), help=help, **showing(key, show(value), parse)
+        label, list(map(show, options)), help=help, **showing(key, show(value), slide)
     )
     row.text_input(
         f"{label}, typed",
         label_visibility="collapsed",
         width=76,
-        **showing(f"{key}.typed", show(value), parse),
+        **showing(f"{key}.typed", text or show(value), parse),
     )
-    if error := st.session_state.pop(f"{key}.error", None):
+    if error:
         st.error(error)
 
 
@@ -113,8 +130,9 @@ def table_html(heads: Sequence[str], rows: Iterable[Sequence[object]], words: bo
         + "</tr>"
         for first, *rest in rows
     )
+    style = "numbers words" if words else "numbers"
     return (
-        f"<div class='scroll' tabindex='0'><table class='numbers{' words' * words}'>"
+        f"<div class='scroll' tabindex='0'><table class='{style}'>"
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 

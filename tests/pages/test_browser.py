@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import chromium, click, find_chromium, serve, settle, upload, visit
+from tools.browser import choose, chromium, click, find_chromium, serve, settle, upload, visit
 
 pytestmark = pytest.mark.skipif(
     not find_chromium() and not os.environ.get("CI"),
@@ -85,7 +85,7 @@ def test_a_headerless_upload_is_fitted_and_survives_page_switches(page, url):
     assert "does not suit logistic regression" in main_text(page)
     click(page, "link", "Linear")
     assert "After 2 steps" in main_text(page)
-    assert page.url == f"{url}/linear"
+    assert re.fullmatch(rf"{url}/linear\?table=\w{{12}}&iterations=2", page.url)
 
 
 def test_the_replay_plays_pauses_steps_and_scrubs_with_no_rerun(page, url):
@@ -161,8 +161,7 @@ def test_an_uploaded_file_can_be_edited_again_and_again(page, url):
     click(page, "tab", "Paste or edit")
     edit_last_column(page, {3: "900", 2: "600"})
     click(page, "button", "Start a small x, y table")
-    page.get_by_role("button", name="Go back to").click()
-    settle(page)
+    choose(page, "Data", "Yours: mine.csv")
     click(page, "link", "Linear")
     assert re.search(r"\bx\s+w\s+300\b", main_text(page))
 

@@ -16,6 +16,7 @@ from driving import (
     text,
     upload,
     verdict,
+    workspace,
 )
 
 from datasets import CATALOGUE
@@ -48,9 +49,9 @@ def test_an_upload_is_fitted_at_once_and_follows_the_visitor(houses):
     open_page("linear", app)
     assert f"{np.polyfit(houses['size'], houses['price'], 1)[0]:.5f}" in text(app)
     open_page("multivariate", app)
-    assert control(app, "selectbox", "Data").format_func("own") == "Yours: mine.csv"
+    assert control(app, "selectbox", "Data").options[0] == "Yours: mine.csv"
     assert control(app, "text_input", "Learning rate").value == "0.25"
-    assert app.query_params == {}
+    assert app.query_params == {"table": workspace(app).current, "alpha": "0.25"}
 
 
 def test_a_chosen_target_carries_over_to_the_other_pages(houses):
@@ -86,7 +87,7 @@ def test_an_unsuitable_upload_says_why_and_offers_the_example(houses):
 def test_a_failed_upload_keeps_the_earlier_data(houses, content, cause):
     app = upload(upload(open_page("linear"), houses), content, "bad.csv")
     assert cause in app.error[0].value
-    assert "on 80 rows" in text(app)
+    assert "on 80 rows" in text(press(app, "Remove this table"))
 
 
 def test_a_failure_is_fixed_in_one_click():

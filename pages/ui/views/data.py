@@ -1,27 +1,31 @@
 """The Data page."""
 
+import numpy as np
 import streamlit as st
 
 from core.common.wording import count, quote
 from datasets import CATALOGUE
 
+from .. import links
+from ..picker import pick_source, show_assumptions
 from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
-from ..uploads import pick_source, show_assumptions, show_read_error
 from ..widgets import explained, open_tab, showing
 from . import data_columns, data_editing, data_reading, data_row
 
+EXAMPLE = "penguins"
 PREVIEW_ROWS = 1_000
 PREVIEW_CELLS = 100_000
 
 
 def data_page() -> None:
-    source = pick_source("data", "penguins", CATALOGUE)
-    frame = source.table.frame
     st.title("Data", anchor=False)
     with st.container():
-        show_read_error()
+        source = pick_source("data", EXAMPLE, CATALOGUE)
+        if source is None:
+            return
+        frame = source.table.frame
         size = f"{count(len(frame), 'row')} and {count(frame.shape[1], 'column')}"
         credit = f" Source: {d.source} Licence: {d.licence}." if (d := source.dataset) else ""
         st.caption(f"{quote(source.name)} has {size}.{credit}")
@@ -38,6 +42,7 @@ def data_page() -> None:
     name, tab = open_tab("tab.data", list(views))
     with tab, explained():
         views[name](source)
+    links.publish_table(source.identity, EXAMPLE)
 
 
 def _blanks(source: Source) -> None:
@@ -67,12 +72,12 @@ def _overview(source: Source) -> None:
         if profile.kind == "date" and not source.profile.has_times(name)
     }
     st.dataframe(
-        preview.set_axis(range(1, len(preview) + 1)),
+        preview.set_axis(source.row_numbers(np.arange(len(preview)))),
         column_config=days,
         placeholder="",
         alt="The first rows of the table",
     )
-    shown = f"These are the first {len(preview):,} rows. " * (len(preview) < len(frame))
+    shown = f"These are the first {len(preview):,} rows. " if len(preview) < len(frame) else ""
     done = count(len(source.table.notes), "note") if source.table.notes else ""
     st.caption(
         f"{shown}Under **How it was read** you will find {done} on what was skipped or converted."

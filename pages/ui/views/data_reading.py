@@ -1,17 +1,19 @@
 """The receipt of what the reader did, and the controls to overrule it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core import DataError, ReadOptions
+from core import ReadOptions
 from core.common.wording import quote
 
-from .. import sources
+from .. import sources, tables
 from ..sources import Source
 from ..widgets import remembered, showing
+from ..workspace import store
 
 ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030", "euc_kr"]
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
@@ -44,16 +46,27 @@ def reading(source: Source) -> None:
     _column_type(source)
     if source.options != ReadOptions():
         st.button(
-            "Work it all out again", on_click=sources.reread, args=(source.identity, ReadOptions())
+            "Work it all out again", on_click=tables.reread, args=(source.identity, ReadOptions())
         )
+
+
+def refused(
+    key: str,
+    name: str,
+    content: bytes,
+    options: ReadOptions,
+    error: str,
+    choose: Callable[[ReadOptions], None],
+) -> None:
+    st.error(f"{quote(name)} could not be used. {error}")
+    if options != ReadOptions():
+        st.button("Work it all out again", on_click=choose, args=(ReadOptions(),))
 
 
 def _set_option(identity: str, option: str, value: Any) -> None:
     source = sources.find(identity)
-    try:
-        sources.reread(identity, replace(source.options, **{option: value}))
-    except DataError as error:
-        sources.report_failure(source.name, error)
+    with store.refusing():
+        tables.reread(identity, replace(source.options, **{option: value}))
 
 
 def _set_type(identity: str, column: str, kind: Any) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from core.export import Export, coefficients_table, cost_history, safe_csv
 
 from ..analysis import Analysis
-from ..server.visitor_files import deferred
+from ..server.visitor_memory import deferred
 from .predict import current_case
 
 
@@ -42,10 +42,7 @@ def downloads(analysis: Analysis) -> None:
     st.caption(
         "To share this lesson, copy the address of this page. It holds the data set and settings."
         if source.dataset
-        else (
-            "The address of this page holds nothing from your file, so download what you want to"
-            " keep."
-        )
+        else "To pass this on with your table, use **Save or remove** in the sidebar."
     )
     with st.expander("Read the script"):
         st.code(export.script())

@@ -3,12 +3,12 @@
 import streamlit as st
 
 import core
-from core.common.wording import count, quote
+from core.common.wording import quote
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
 from core.teaching.practice import TITLES
 
-from .. import notation, sources
+from .. import notation, sources, work_menu
 from ..charts import (
     fit_chart,
 )
@@ -16,7 +16,9 @@ from ..lessons import lesson
 from ..navigation import page_path
 from ..progress import solved
 from ..topics import TOPICS, Topic
-from ..uploads import show_read_error, uploader
+from ..uploads import take_file, uploader
+from ..workspace import files, store
+from ..workspace.saved import MEGABYTE
 
 KINDS = {
     "linear": ("flats", "**Regression** predicts a number: what does a flat of this size cost?"),
@@ -71,30 +73,51 @@ def _example(kind: str, key: str) -> None:
 
 def _next_step() -> None:
     def remaining(topic: Topic) -> list[str]:
-        return [title for key, title in TITLES[topic.key].items() if key not in solved(topic.key)]
+        return [key for key in TITLES[topic.key] if key not in solved(topic.key)]
 
     topic = next(filter(remaining, TOPICS.values()), None)
     page, label, link = "solvers", "Every exercise is solved. Next: race the solvers", {}
     if topic and solved(topic.key):
-        page, label, link = topic.key, f"Next exercise: {remaining(topic)[0]}", {"tab": "Practise"}
+        page, exercise = topic.key, remaining(topic)[0]
+        label = f"Next exercise: {TITLES[page][exercise]}"
+        link = {"tab": "Practise", "exercise": exercise}
     elif topic:
         begun = any(map(solved, TOPICS))
         page, label = topic.key, f"{'Go on to' if begun else 'Start with'} {topic.title.lower()}"
-    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
-        st.switch_page(page_path(page), query_params=link)
+    st.container(key="onwards").page_link(
+        page_path(page),
+        label=label,
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        query_params=link,
+    )
 
 
 def _own_data() -> None:
     st.header("Your own data", anchor=False)
-    uploader("A CSV, text or Excel file, with one row for each example", "upload", sources.adopt)
-    show_read_error()
-    if own := sources.own():
-        st.success(
-            f"{quote(own.name)} is ready on every page, with {count(len(own.table.frame), 'row')}."
-        )
-        st.page_link(page_path("data"), label="See how it was read", icon=":material/table:")
-    st.caption(
-        "Your file goes to the computer that runs this app, and is kept in memory there for you "
-        "alone. Closing or reloading this tab loses it, along with your exercise progress, and "
-        "a few minutes later it is wiped from that memory."
+    uploader(
+        "A CSV, text or Excel file with one row for each example, or saved work",
+        "upload",
+        take_file,
     )
+    if refusal := store.refusal():
+        st.error(refusal)
+    workspace = store.current()
+    for identity in workspace.newest_first():
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.page_link(
+                page_path("data"),
+                label=quote(workspace.tables[identity].file.name, 40),
+                icon=":material/table:",
+                query_params={"table": identity},
+                width="stretch",
+            )
+            with st.popover("Remove", type="tertiary", key=f"removing.{identity}"):
+                work_menu.remove_button(identity)
+    st.caption(
+        "Your settings, your progress and your tables of up to "
+        f"{files.KEPT_BYTES // MEGABYTE} MB are kept in this browser for your next visit. The "
+        "computer that runs this app holds them in memory, for you alone, until a few minutes "
+        "after you close this tab."
+    )
+    work_menu.forget_button()

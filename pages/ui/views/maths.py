@@ -15,7 +15,7 @@ from core.textbook.descent import gradient_descent
 from .. import notation
 from ..analysis import Analysis, View
 from ..lessons import lesson
-from ..widgets import notice, showing, table
+from ..widgets import notice, remembered_number, table
 
 MOST_SHOWN = 6
 
@@ -72,11 +72,9 @@ def show_lesson(analysis: Analysis) -> None:
 
 def descent_step(analysis: Analysis) -> None:
     problem, run, f = analysis.problem, analysis.run, analysis.notation.model
-    state, last = st.session_state, max(run.steps, 1)
-    selector = showing(
-        f"step.{last}", min(state.get("step", 1), last), lambda k: state.update(step=k)
-    )
-    step = st.number_input(f"Step to work through (1 to {last:,})", 1, last, width=260, **selector)
+    last = max(run.steps, 1)
+    selector = remembered_number(f"step.{analysis.topic.key}", last, link="step")
+    step = st.number_input(f"Step to work through (1 to {last:,})", width=260, **selector)
     w = worked.work_descent_step(problem, run.theta_at(step - 1, problem.cost.evaluate), run.alpha)
     size, m = len(w.theta), analysis.examples.m
     shown = range(min(size, MOST_SHOWN))

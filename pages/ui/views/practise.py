@@ -33,7 +33,7 @@ def exercises(analysis: Analysis) -> None:
     key = left.radio(
         "Exercise",
         format_func=practice.TITLES[page].__getitem__,
-        **remembered(f"exercise.{page}", list(made)),
+        **remembered(f"exercise.{page}", list(made), link="exercise"),
     )
     with right:
         _exercise(analysis, made[key])

@@ -15,6 +15,7 @@ from core.data.profile import TableProfile
 from core.prediction import itemise, predict_rows
 
 from ..analysis import Analysis
+from ..cases import type_into_case, typed_case
 from ..charts import (
     Mark,
     bar_chart,
@@ -35,7 +36,7 @@ def current_case(analysis: Analysis) -> dict[str, Any]:
     """What the learner has typed, over a typical row."""
     columns = tuple(needed_columns(analysis.examples.encoder.features))
     typical = analysis.result(_typical, analysis.source.profile, columns)
-    typed = _typed(analysis)
+    typed = typed_case(analysis.source)
     return {
         name: typed[name] if isinstance(typed.get(name), type(value)) else value
         for name, value in typical.items()
@@ -46,20 +47,12 @@ def _typical(profile: TableProfile, columns: tuple[str, ...]) -> dict[str, Any]:
     return {name: profile.typical(name) for name in columns}
 
 
-def _typed(analysis: Analysis) -> dict[str, Any]:
-    return st.session_state.setdefault("cases", {}).setdefault(analysis.source.identity, {})
-
-
-def _keep(typed: dict[str, Any], name: str, kind: type, new: object) -> None:
-    typed[name] = None if new is None else kind(new)
-
-
 def _case_inputs(analysis: Analysis, case: dict[str, Any]) -> None:
-    typed, shown = _typed(analysis), list(case.items())[:MOST_INPUTS]
+    shown = list(case.items())[:MOST_INPUTS]
     columns = [column for _ in range(0, len(shown), 4) for column in st.columns(4)]
     for column, (name, value) in zip(columns, shown, strict=False):
         key, label = f"case.{analysis.source.identity}.{type(value).__name__}.{name}", quote(name)
-        keep = partial(_keep, typed, name, type(value))
+        keep = partial(type_into_case, analysis.source.identity, name)
         if isinstance(value, pd.Timestamp):
             if analysis.source.profile.has_times(name):
                 column.datetime_input(

@@ -10,19 +10,19 @@ from core.data.inputs import needed_columns
 from core.export import safe_csv
 from core.prediction import match_columns, with_predictions
 
+from .. import tables
 from ..analysis import Analysis
-from ..server.visitor_files import deferred, visitor_files
+from ..server.visitor_memory import deferred
 from ..uploads import uploader
 from ..widgets import cell_text, remembered, table
+from ..workspace import files
+from ..workspace.value import File
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 12
 
 
-def _take_rows(options: core.ReadOptions, name: str, content: bytes) -> None:
-    try:
-        visitor_files()["new rows"] = name, core.read_table(content, options)
-    except core.DataError as error:
-        st.session_state["new rows error"] = f"{quote(name)} could not be used. {error}"
+def _read_rows(file: File, options: core.ReadOptions) -> core.Table:
+    return core.read_table(files.content(file), options)
 
 
 def _same_reading(analysis: Analysis) -> core.ReadOptions:
@@ -38,23 +38,27 @@ def many_rows(analysis: Analysis) -> None:
     uploader(
         "Upload new rows, with the same column names",
         "predict",
-        partial(_take_rows, _same_reading(analysis)),
+        partial(tables.keep_new_rows, analysis.source.identity),
     )
-    if error := st.session_state.pop("new rows error", None):
-        st.error(error)
-    choices = {}
-    if uploaded := visitor_files().get("new rows"):
-        choices["The uploaded rows"] = lambda: uploaded[1].frame
+    choices, uploaded = {}, None
+    if file := tables.new_rows(analysis.source.identity):
+        try:
+            uploaded = analysis.result(_read_rows, file, _same_reading(analysis))
+            choices["The uploaded rows"] = lambda: uploaded.frame
+        except core.DataError as error:
+            st.error(f"{quote(file.name)} could not be used. {error}")
     blank = frame[analysis.settings.target].isna()
     if blank.any():
         choices[f"The {count(int(blank.sum()), 'row')} with a blank target"] = lambda: frame[blank]
     choices["All of this table's rows"] = lambda: frame
     which = st.radio(
-        "Predict for", horizontal=True, **remembered(f"rows.{id(uploaded)}", list(choices))
+        "Predict for",
+        horizontal=True,
+        **remembered(f"rows.{analysis.source.identity}.{file and file.sha256[:8]}", list(choices)),
     )
     rows = match_columns(choices[which](), analysis.examples)
-    if uploaded and which == "The uploaded rows" and uploaded[1].notes:
-        st.caption(" ".join(uploaded[1].notes))
+    if uploaded and which == "The uploaded rows" and uploaded.notes:
+        st.caption(" ".join(uploaded.notes))
 
     problem, descent, threshold = analysis.problem, analysis.descent, analysis.settings.threshold
     preview = with_predictions(problem, descent, rows.head(PREVIEW_ROWS), threshold)

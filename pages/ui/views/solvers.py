@@ -22,10 +22,11 @@ from ..charts import (
 )
 from ..charts.colours import DESCENT, EXACT, GREY, PURPLE, TEAL, WRONG
 from ..controls import log_stops
+from ..links import publish_table
+from ..picker import pick_source, show_assumptions
 from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
-from ..uploads import pick_source, show_assumptions, show_read_error
 from ..widgets import explained, notice, open_tab, progress, remembered, table
 from .watch import map_note
 
@@ -41,13 +42,12 @@ TEXTBOOK = [
 
 
 def solvers_page() -> None:
-    source = pick_source(
-        "solvers", LINEAR.example, [k for k, d in CATALOGUE.items() if "linear" in d.pages]
-    )
     st.title("Solvers", anchor=False)
     with st.container():
         st.caption("Which method, and when? Test the textbook's advice on this machine.")
-        show_read_error()
+        offered = [key for key, dataset in CATALOGUE.items() if "linear" in dataset.pages]
+        if (source := pick_source("solvers", LINEAR.example, offered)) is None:
+            return
     views: dict[str, Callable[[], None]] = {
         "Kinds of descent": partial(_variants, source),
         "Speed": _speed,
@@ -56,6 +56,7 @@ def solvers_page() -> None:
     name, tab = open_tab("tab.solvers", list(views))
     with tab, explained():
         views[name]()
+    publish_table(source.identity, LINEAR.example)
 
 
 def _variants(source: Source) -> None:

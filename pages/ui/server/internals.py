@@ -1,0 +1,74 @@
+"""Every use of a private part of Streamlit or Starlette.
+
+Each is an improvement that the app can run without. If a newer version has moved what one needs,
+that one is logged and skipped.
+"""
+
+import functools
+import logging
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def if_possible(act: Callable[Arguments, Result]) -> Callable[Arguments, Result | None]:
+    @functools.wraps(act)
+    def attempt(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result | None:
+        try:
+            return act(*args, **kwargs)
+        except (ImportError, AttributeError, TypeError, RuntimeError):
+            _warn_once(act.__name__.replace("_", " "))
+            return None
+
+    return attempt
+
+
+@functools.cache
+def _warn_once(what: str) -> None:
+    logging.getLogger(__name__).warning("With this Streamlit, the app cannot %s.", what)
+
+
+def _run_context() -> Any:
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    return get_script_run_ctx()
+
+
+def _server() -> Any:
+    from streamlit.runtime import get_instance
+
+    return get_instance()
+
+
+@if_possible
+def keep_uploads_off_the_disk(size: int) -> None:
+    """The web server would pass any upload over 1 MB through a temporary file."""
+    from starlette.formparsers import MultiPartParser
+
+    MultiPartParser.spool_max_size = max(MultiPartParser.spool_max_size, size)
+
+
+@if_possible
+def drop_an_upload(file_id: str) -> None:
+    """Streamlit would keep its copy until the session ends."""
+    context = _run_context()
+    context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+@if_possible
+def identify_the_session() -> str:
+    return str(_run_context().session_id)
+
+
+@if_possible
+def tell_if_connected(session: str) -> bool:
+    return bool(_server().is_active_session(session))
+
+
+@if_possible
+def close_a_session(session: str) -> None:
+    """With it go Streamlit's copies of what was typed, pasted, uploaded and downloaded."""
+    server = _server()
+    server._get_async_objs().eventloop.call_soon_threadsafe(server.close_session, session)
