@@ -1,13 +1,9 @@
 """Read the table that a learner really has, and say what was done with it.
 
-    bytes → text or sheet → header → data rows → typed columns → frame
+    bytes → text or sheet → header → rows of data → typed columns → frame
 
-`reader.read_table` reads as that pipeline. The steps are in these modules:
-
-    open the file      source, limits, workbook, text, separator, regular, splitting, grid
-    find the table     kinds, header, numeric_header, naming, rows, totals
-    read the columns   inference, column, plain, numbers, spelling, dates, labels
-    report             frame, receipt, table
+A row is dropped, a name moved or a cell rescaled only where the whole column or file supports
+it. Where two readings are plausible, the table carries an assumption with a switch.
 """
 
 from .limits import (
@@ -18,7 +14,7 @@ from .limits import (
     MAX_SHEET_CELLS,
     MAX_UNPACKED_BYTES,
 )
-from .reader import read_table
+from .reader import read_new_rows, read_table
 from .table import Assumption, ColumnType, ReadOptions, Table
 
 __all__ = [
@@ -32,5 +28,6 @@ __all__ = [
     "ColumnType",
     "ReadOptions",
     "Table",
+    "read_new_rows",
     "read_table",
 ]

@@ -1,83 +1,72 @@
-"""A column once it has been read, and the helpers that every type of column shares."""
+"""A column while it is read: what it is told, what it finds, and what it has to guess."""
 
-from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import Cells
+from .table import ReadOptions, Style
 
 # The usual ways to write that a number or a date is missing, in lower case.
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "none", "nil", "\\n"}
     | {"missing", "unknown", "nd", "n.d.", "n/d", "k.a.", "no data", "not available", "(blank)"}
     | {"?", "??", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "$-", "$ -"}
-    | {"*" * stars for stars in range(1, 9)}
+    | {"*".ljust(stars, "*") for stars in range(1, 9)}
     | {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A decimal mark or a date order: the one used, and whether the cells left any doubt."""
-
-    value: str
-    doubtful_cell: str | None = None
-
-
-@dataclass(frozen=True)
-class Unread:
-    """The cells that held some text, but are missing once read."""
-
-    positions: np.ndarray
-    texts: list[str]  # The different ones.
-    text_of_cell: np.ndarray
-
-    def where(self, test: Callable[[str], object]) -> np.ndarray:
-        """Which of the cells have a text that passes the test."""
-        return np.array([bool(test(text)) for text in self.texts])[self.text_of_cell]
-
-
-@dataclass
-class Column:
-    values: np.ndarray | pd.api.extensions.ExtensionArray
-    remarks: list[str] = field(default_factory=list)  # Each completes "In `name`, …".
-    unread: Unread | None = None
-    decimal: Choice | None = None
-    date_order: Choice | None = None
-    mixed_units: str = ""  # The units, listed for a note, if there were several.
-
-    def strays(self) -> Counter[str]:
-        """The unread cells that are not just a way to write "missing"."""
-        if self.unread is None:
-            return Counter()
-        amounts = zip(self.unread.texts, np.bincount(self.unread.text_of_cell), strict=True)
-        return Counter({text: int(amount) for text, amount in amounts if not is_missing(text)})
+LONGEST_VALUE = 80  # No pattern is tried on a longer cell, so none can take long.
+NO_CELLS = pd.Series([], dtype="str")
 
 
 def is_missing(cell: str) -> bool:
     return " ".join(cell.lower().split()) in MISSING
 
 
-def distinct(cells: Cells | pa.Array) -> tuple[pa.Array, np.ndarray]:
-    """The different texts, and which of them each cell holds. An empty cell holds ""."""
-    encoded = pc.dictionary_encode(cells, null_encoding="encode")
-    chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
-    texts = chunks[-1].dictionary.fill_null("")
-    return texts, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
+@dataclass(frozen=True)
+class Doubt:
+    """A cell that can be read in several ways: each value of the option, with its meaning."""
+
+    cell: str
+    readings: dict[Any, str]
 
 
-def unread_cells(cells: Cells, is_unread: np.ndarray) -> Unread | None:
-    if np.count_nonzero(is_unread) <= cells.null_count:
-        return None
-    trimmed = pc.utf8_trim_whitespace(cells.filter(is_unread).cast(pa.string()))
-    has_text = pc.not_equal(trimmed, "").fill_null(False).to_numpy()
-    if not has_text.any():
-        return None
-    texts, text_of_cell = distinct(trimmed.filter(has_text))
-    return Unread(np.flatnonzero(is_unread)[has_text], texts.to_pylist(), text_of_cell)
+@dataclass
+class Column:
+    cells: Cells
+    options: ReadOptions
+    separator: str | None = None
+    precedent: Style = field(default_factory=dict)  # The training column's, if these are new rows.
+
+    values: Any = None
+    style: Style = field(default_factory=dict)
+    doubts: dict[str, Doubt] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)  # Each completes "In `name`, …".
+    unread: pd.Series = field(default_factory=lambda: NO_CELLS)  # Text that is now missing.
+
+    def choose(self, option: str, cell: str, readings: dict[Any, str]) -> Any:
+        """The option if it is set. Or else, in doubt, the precedent or the first reading."""
+        choice = getattr(self.options, option)
+        if choice not in readings:
+            self.doubts[option] = Doubt(cell.strip(), readings)
+            choice = self.precedent.get(option)
+        self.style[option] = choice if choice in readings else next(iter(readings))
+        return self.style[option]
+
+    def finish(self, values: Any) -> "Column":
+        self.values, is_blank = values, np.asarray(pd.isna(values))
+        if np.count_nonzero(is_blank) > self.cells.null_count:
+            texts = pc.utf8_trim_whitespace(self.cells.filter(is_blank))
+            unread = pd.Series(texts, np.flatnonzero(is_blank), dtype="str")
+            self.unread = unread[unread > ""]
+        return self
+
+    def strays(self) -> pd.Series:
+        """The unread cells that are not just a way to write "missing"."""
+        if self.unread.empty:
+            return self.unread
+        return self.unread[~self.unread.isin(list(filter(is_missing, self.unread.unique())))]

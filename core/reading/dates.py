@@ -1,13 +1,16 @@
 """Read a column of dates or times of day, in their usual spellings."""
 
+import datetime
 import re
+from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .column import Choice, Column, distinct, unread_cells
-from .grid import Cells
+from .column import LONGEST_VALUE, Column
+from .grid import distinct
 
 MONTH_NAMES = (  # English, German, French, Spanish and Portuguese
     "january januar janvier enero janeiro",
@@ -27,171 +30,236 @@ MONTHS = {
     spelling: number
     for number, spellings in enumerate(MONTH_NAMES, 1)
     for name in spellings.split()
-    for spelling in (name, name[:3], name[:4], str(number), f"{number:02}")
+    for spelling in (name, name[:3], name[:4])
     if spelling != "jui"
 } | {f"q{quarter}": 3 * quarter - 2 for quarter in (1, 2, 3, 4)}
 SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "us")
-CENTURY_TURNS_AT = 40  # 39 is 2039, and 40 is 1940.
+USUAL_LAST_YEAR = 2039
+LEAP_YEAR = 2000
 
-# These patterns are read by both Python and Arrow, so they keep to plain syntax.
-TIME = (
-    r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
-    r" ?(?P<half>[aApP]\.?[mM]\.?)?"
-)
 YEAR, ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
 DAY, MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>\d\d?)"
 NAME, GAP = r"(?P<month>[a-zäçéû]{3,10})", r"(?: de |[-/.,]? ?|\., )"
-EITHER_ORDER = rf"{DAY}[-/]{MONTH}[-/]{ANY_YEAR}"
-DOTTED = rf"{DAY}\. ?{MONTH}\. ?{YEAR}"
-DOTTED_SHORT = r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)"
+EITHER_ORDER = rf"{DAY}(?:[-/]|\. ?){MONTH}(?:[-/]|\. ?){ANY_YEAR}"
 COMPACT = rf"{YEAR}(?:(?P<month>\d\d)(?P<day>\d\d)?)?"
-LAYOUTS = (
-    rf"{YEAR}[-/.年]{MONTH}[-/.月]{DAY}日?",
-    EITHER_ORDER,
-    DOTTED,
-    DOTTED_SHORT,
-    rf"{DAY}{GAP}{NAME}{GAP}{ANY_YEAR}",
-    rf"{NAME}{GAP}{DAY}(?:[-/ ]|, ?){ANY_YEAR}",
-    rf"{NAME}(?:[-/ ]|[.,] |'| '){ANY_YEAR}",
-    rf"{YEAR}[-/ ]{NAME}(?:[-/ ]{DAY})?",
-    rf"{YEAR}[-/m]{MONTH}",
-    rf"{MONTH}[-/]{YEAR}",
-    rf"{YEAR}[- ]?(?P<month>q[1-4])",
-    rf"(?P<month>q[1-4])[- ]?{YEAR}",
+LAYOUTS = [
+    re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?{layout}", re.ASCII)
+    for layout in (
+        EITHER_ORDER,
+        rf"{YEAR}[-/.年]{MONTH}[-/.月]{DAY}日?",
+        rf"{DAY}{GAP}{NAME}{GAP}{ANY_YEAR}",
+        rf"{NAME}{GAP}{DAY}(?:[-/ ]|, ?){ANY_YEAR}",
+        rf"{NAME}(?:[-/ ]|[.,] |'| '){ANY_YEAR}",
+        rf"{YEAR}[-/ ]{NAME}(?:[-/ ]{DAY})?",
+        rf"{YEAR}[-/m]{MONTH}",
+        rf"{MONTH}[-/]{YEAR}",
+        rf"{YEAR}[- ]?(?P<month>q[1-4])",
+        rf"(?P<month>q[1-4])[- ]?{YEAR}",
+        COMPACT,
+    )
+]
+# These two are read by both Python and Arrow, so they keep to plain syntax.
+HALF = r" ?(?P<half>[aApP]\.?[mM]\.?)?"
+TIME = (
+    r"(?P<minus>-)?(?P<hour>\d{1,5}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
+    rf"(?P<fraction>\.\d+)?{HALF}"
 )
-WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-ZONE = r" ?(?:z|utc|gmt)?(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
-CLOCK = rf"(?:(?:t|,? | at ){TIME}{ZONE})?"
-ANY_DATE = re.compile(re.sub(r"\?P<\w+>", "?:", f"{WEEKDAY}(?:{'|'.join(LAYOUTS)}){CLOCK}"))
-WORD, NO_MONTH = re.compile("[a-zäçéû]{3,}"), re.compile(f"^{WEEKDAY}|utc|gmt")
+MOMENT = (
+    r"^(?P<day>.*?)(?:(?:(?:t|,? | at )(?P<hour>\d\d?):|t(?P<compact_hour>\d\d))(?P<minute>[0-5]\d)"
+    rf"(?::?(?P<second>[0-5]\d)(?P<fraction>\.\d+)?)?{HALF} ?(?:z|utc|gmt)?"
+    r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
+)
 
 
 def is_date(cell: str) -> bool:
-    cell = " ".join(cell.lower().split())
-    if not ANY_DATE.fullmatch(cell):
-        return False
-    return all(word in MONTHS for word in WORD.findall(NO_MONTH.sub("", cell)))
+    moment = re.match(MOMENT, " ".join(cell.lower().split()))
+    return bool(moment and _parts(moment["day"], bool(moment["compact_hour"]))[0] >= 0)
 
 
-def read_dates(cells: Cells, preferred: str | None, compact: bool = False) -> Column:
-    """Dates, in the `preferred` order where in doubt. If `compact`, 20240131 is a date too."""
-    try:
-        cells[:8].cast("timestamp[us]")  # Fails sooner on a few cells.
-        return Column(cells.cast("timestamp[us]").to_numpy().copy())
-    except pa.ArrowInvalid:
-        pass
-    spelled, text_of_cell = distinct(cells)
-    texts = pc.utf8_lower(pc.utf8_trim_whitespace(spelled))
-    texts = pc.replace_substring_regex(texts, "[ \u00a0\u202f]{2,}|[\u00a0\u202f]", " ")
-    dates = np.full(len(texts), "NaT", "datetime64[us]")
-    column = Column(dates)
-    waiting = np.flatnonzero(pc.match_substring_regex(texts, r"\d").to_numpy(False))
-    for layout in (*LAYOUTS, COMPACT) if compact else LAYOUTS:
-        if not len(waiting):
-            break
-        parts = pc.extract_regex(texts.take(waiting), f"^{WEEKDAY}{layout}{CLOCK}$")
-        matched, parts = waiting[parts.is_valid().to_numpy(False)], parts.drop_null()
-        if not len(matched):
-            continue
-        found = _compose(parts, "day", "month")
-        if layout in (EITHER_ORDER, DOTTED, DOTTED_SHORT):
-            swapped = _compose(parts, "month", "day")
-            usual = preferred or ("month" if layout == EITHER_ORDER else "day")
-            column.date_order = _date_order(found, swapped, spelled.take(matched), usual)
-            if column.date_order and column.date_order.value == "month":
-                found = swapped
-        dates[matched] = found
-        column.remarks += [note for note in _remarks(parts) if note not in column.remarks]
-        waiting = np.setdiff1d(waiting, matched[~np.isnat(found)], assume_unique=True)
-
-    if column.date_order and not column.date_order.doubtful_cell:
-        column.remarks.append(f"dates were read with the {column.date_order.value} first")
-    column.values = dates[text_of_cell]
-    column.unread = unread_cells(cells, np.isnat(column.values))
-    return column
+def _parts(day: str, compact: bool) -> tuple[int, int, int, bool]:
+    """Year, month, day (0 if there is none), and whether they could be in another order."""
+    for layout in LAYOUTS if compact else LAYOUTS[:-1]:
+        if len(day) < LONGEST_VALUE and (found := layout.fullmatch(day)):
+            parts = found.groupdict()
+            month = parts["month"] or "1"
+            if month in MONTHS or month.isdigit():
+                number = MONTHS.get(month) or int(month)
+                return int(parts["year"]), number, int(parts.get("day") or 0), layout is LAYOUTS[0]
+    return -1, 0, 0, False
 
 
-def read_day_counts(cells: Cells) -> Column | None:
+def read_dates(column: Column, compact: bool = False) -> Column:
+    """If `compact`, 20240131 and 2024 are dates too."""
+    with suppress(pa.ArrowInvalid):
+        column.cells[:8].cast("timestamp[us]")  # Fails sooner on a few cells.
+        return column.finish(column.cells.cast("timestamp[us]").to_numpy().copy())
+    spelled, text_of_cell = distinct(column.cells)
+    texts = pc.replace_substring_regex(pc.utf8_lower(spelled), r"[\s\x{a0}\x{202f}]+", " ")
+    moments = pc.extract_regex(pc.utf8_trim_whitespace(texts), MOMENT)
+    days, day_of_text = distinct(moments.field("day"))
+    compact = compact or bool(pc.max(moments.field("compact_hour")).as_py())
+    parts = np.array([_parts(day, compact) for day in days.to_pylist()])
+    examples = spelled.take(np.unique(day_of_text, return_index=True)[1])
+    dates = _Days(column, examples, *parts.T).dates()[day_of_text]
+
+    seconds = _seconds(moments) + 3600 * _numbers(moments, "compact_hour")
+    seconds[seconds > 86_400] = np.nan
+    zone = 3600 * _numbers(moments, "zone_hour") + 60 * _numbers(moments, "zone_minute")
+    if zone.any():
+        seconds -= np.where(_starts_with(moments, "sign", "-"), -zone, zone)
+        column.remarks.append("times with a time zone were converted to UTC")
+    return column.finish((dates + np.rint(seconds * 1e6).astype("m8[us]"))[text_of_cell])
+
+
+class _Days:
+    """The different days of a column, and the three questions that they can leave open."""
+
+    def __init__(self, column: Column, texts: pa.Array, *parts: np.ndarray) -> None:
+        self.column, self.texts = column, texts
+        self.year, self.month, self.day = parts[:3]
+        self.is_unordered = parts[3].astype(bool)
+
+    def dates(self) -> np.ndarray:
+        if self.is_unordered.any():
+            self.year, self.month, self.day = self._in_order(self._choose_order())
+        self._choose_day_or_year()
+        if np.any((self.year >= 0) & (self.day == 0)):
+            self.column.remarks.append("dates without a day were set to the first of their period")
+        self.day = np.where((self.day == 0) & ~self.is_unordered, 1, self.day)
+        return _calendar(self.year, self.month, self.day, self._choose_last_year())
+
+    def _in_order(self, order: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        usual = self.year, self.month, self.day
+        other = {"month": (self.year, self.day, self.month), "year": usual[::-1]}.get(order, usual)
+        return tuple(np.where(self.is_unordered, other, usual))
+
+    def _choose_order(self) -> str:
+        """The order under which most dates exist."""
+        unordered = self.texts.filter(self.is_unordered)
+        is_dotted = "." in unordered[0].as_py()[:6]
+        orders = ["day", "month"] if is_dotted else ["month", "day"]
+        if pc.all(pc.match_substring_regex(unordered, r"^\d\d\D\d\d\D\d\d(\D|$)")).as_py():
+            orders.append("year")
+        dates = {order: _calendar(*self._in_order(order)) for order in orders}
+        existing = {order: np.count_nonzero(~np.isnat(dates[order])) for order in orders}
+        best = [order for order in orders if existing[order] == max(existing.values())]
+        # Read year first, the days of ordinary dates would spread them over thirty years.
+        if best[-1] == "year" != best[0] and _spread(dates["year"]) > _spread(dates[best[0]]):
+            best.pop()
+        differs = np.any([dates[o].view(int) != dates[best[0]].view(int) for o in best], axis=0)
+        if not differs.any():
+            if len(best) == 1:
+                self.column.style["date_order"] = best[0]
+                self.column.remarks.append(f"dates were read with the {best[0]} first")
+            return best[0]
+        at = int(differs.argmax())
+        readings = {order: f"{order} first ({dates[order][at].astype('M8[D]')})" for order in best}
+        return self.column.choose("date_order", self.texts[at].as_py(), readings)
+
+    def _choose_day_or_year(self) -> None:
+        """Jan 05 is a month and a year, or a month and a day."""
+        is_short = (self.day == 0) & (self.year >= 0) & (self.year < 100) & ~self.is_unordered
+        if is_short.any() and 1 <= self.year[is_short].min() <= self.year[is_short].max() <= 31:
+            readings = {"year": "a month and a year", "day": f"a month and a day (of {LEAP_YEAR})"}
+            cell = self.texts[int(is_short.argmax())].as_py()
+            if self.column.choose("short_dates", cell, readings) == "day":
+                self.day = np.where(is_short, self.year, self.day)
+                self.year = np.where(is_short, LEAP_YEAR, self.year)
+
+    def _choose_last_year(self) -> int:
+        """The usual century is doubted if it puts dates in the future, or far from the others."""
+        short = np.flatnonzero((self.year >= 0) & (self.year < 100))
+        column, now = self.column, datetime.date.today().year
+        if not len(short):
+            return USUAL_LAST_YEAR
+        last = column.options.last_year or USUAL_LAST_YEAR
+        precedent = column.precedent.get("last_year", last)
+        years = {end: _full_year(self.year[short], end) for end in (precedent, last, now, 1999)}
+        is_odd = years[last].max() > now or np.ptp(years[last]) > max(50, np.ptp(years[1999]))
+        if not column.options.last_year and (is_odd or np.any(years[precedent] != years[last])):
+            ends = sorted(
+                years, key=lambda end: end != now or np.ptp(years[end]) >= np.ptp(years[last])
+            )
+            at = int(np.ptp(list(years.values()), axis=0).argmax())
+            different = {years[end].tobytes(): end for end in reversed(ends)}.values()
+            readings = {
+                end: f"{years[end][at]} (years from {end - 99} to {end})"
+                for end in ends
+                if end in different or end == precedent != last
+            }
+            last = column.choose("last_year", self.texts[int(short[at])].as_py(), readings)
+        column.style["last_year"] = last
+        column.remarks.append(f"two digits were read as a year from {last - 99} to {last}")
+        return last
+
+
+def _full_year(year: np.ndarray, last: int) -> np.ndarray:
+    return np.where((year >= 0) & (year < 100), last - (last - year) % 100, year)
+
+
+def _calendar(
+    year: np.ndarray, month: np.ndarray, day: np.ndarray, last_year: int = USUAL_LAST_YEAR
+) -> np.ndarray:
+    """NaT for the likes of 31 February."""
+    digits = np.where(year < 0, 0, 10_000 * _full_year(year, last_year) + 100 * month + day)
+    texts = pa.array(digits).cast(pa.string()).to_numpy(False)
+    return pd.to_datetime(texts, format="%Y%m%d", errors="coerce").to_numpy("M8[us]")
+
+
+def _spread(dates: np.ndarray) -> float:
+    known = dates[~np.isnat(dates)]
+    return float(np.ptp(known.view(int))) if len(known) > 2 else np.inf
+
+
+def read_day_counts(column: Column) -> Column | None:
     """Dates that a spreadsheet saved as its own count of days, such as 45322."""
-    if not pc.all(pc.match_substring_regex(cells, r"^\d{5}(\.\d+)?$")).as_py():
+    if not pc.all(pc.match_substring_regex(column.cells, r"^\d{5}(\.\d+)?$")).as_py():
         return None
-    seconds = np.rint(cells.cast(pa.float64()).to_numpy() * 86_400)
-    dates = SPREADSHEET_ORIGIN + seconds.astype("timedelta64[s]")
-    return Column(dates, ["the numbers were read as days, the way spreadsheets count them"])
+    seconds = np.rint(column.cells.cast(pa.float64()).to_numpy() * 86_400)
+    column.remarks.append("the numbers were read as days, the way spreadsheets count them")
+    return column.finish(SPREADSHEET_ORIGIN + seconds.astype("m8[s]"))
 
 
-def _compose(parts: pa.StructArray, day_group: str, month_group: str) -> np.ndarray:
-    """The moments that the matched groups name; NaT for the likes of 31 February."""
-    year = _numbers(parts.field("year")).astype(int)
-    year += np.select([year < CENTURY_TURNS_AT, year < 100], [2000, 1900])
-    spellings, spelling_of_month = distinct(_group(parts, month_group))
-    month = np.array([MONTHS.get(name or "1", 0) for name in spellings.to_pylist()])
-    month = month[spelling_of_month]
-    day = pc.utf8_lpad(_group(parts, day_group), 1, "1").cast("int64").to_numpy()
-
-    first = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
-    date = first.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
-    seconds = _seconds(parts)
-    exists = (month > 0) & (date.astype("datetime64[M]") == first) & (seconds <= 86_400)
-
-    zone = 3600 * _numbers(parts.field("zone_hour")) + 60 * _numbers(parts.field("zone_minute"))
-    seconds -= np.where(pc.equal(parts.field("sign"), "-").to_numpy(False), -zone, zone)
-    moment = date + np.rint(seconds * 1e6).astype("timedelta64[us]")
-    return np.where(exists, moment, np.datetime64("NaT", "us"))
-
-
-def _group(parts: pa.StructArray, name: str) -> pa.Array:
-    return parts.field(name) if name in parts.type.names else pa.repeat("", len(parts))
-
-
-def _date_order(
-    day_first: np.ndarray, month_first: np.ndarray, texts: pa.Array, usual: str
-) -> Choice | None:
-    """The order under which more dates exist. None if both give the same dates."""
-    lead = np.isnat(month_first).sum() - np.isnat(day_first).sum()
-    if lead:
-        return Choice("day" if lead > 0 else "month")
-    differs = day_first.view(np.int64) != month_first.view(np.int64)
-    return Choice(usual, texts[int(differs.argmax())].as_py()) if differs.any() else None
-
-
-def _remarks(parts: pa.StructArray) -> list[str]:
-    remarks = []
-    if pc.min(pc.utf8_length(parts.field("year"))).as_py() == 2:
-        first, last = 1900 + CENTURY_TURNS_AT, 1999 + CENTURY_TURNS_AT
-        remarks.append(f"the last two digits were read as a year between {first} and {last}")
-    if pc.max(_group(parts, "day")).as_py() == "":
-        remarks.append("dates without a day were set to the first day of their period")
-    if pc.max(parts.field("sign")).as_py():
-        remarks.append("times with a time zone were converted to UTC")
-    return remarks
-
-
-def read_times(cells: Cells) -> Column:
+def read_times(column: Column) -> Column:
     """Times without a date, as a number of hours."""
-    texts, text_of_cell = distinct(pc.utf8_trim_whitespace(cells))
-    parts = pc.extract_regex(texts, f"^{TIME}$")
-    hours = np.where(parts.is_valid().to_numpy(False), _seconds(parts) / 3600, np.nan)
-    # Beside 1:02:10, a time such as 59:30 has minutes and seconds.
-    is_long = pc.not_equal(parts.field("second"), "").to_numpy(False)
-    if is_long.any() and np.any(hours[~is_long] > 24):
-        hours[~is_long] /= 60
-    values = hours[text_of_cell]
-    remark = "times became numbers, so 8:30 is 8.5 (hours, or minutes if it is a stopwatch time)"
-    return Column(values, [remark], unread_cells(cells, np.isnan(values)))
+    texts, text_of_cell = distinct(pc.utf8_trim_whitespace(column.cells))
+    times = pc.extract_regex(texts, f"^{TIME}$")
+    is_time = times.is_valid().to_numpy(False)
+    hours = np.where(is_time, _seconds(times) / 3600, np.nan)
+    is_long = is_time & pc.not_equal(times.field("second"), "").to_numpy(False)
+    is_short = is_time & ~is_long
+    hours[is_short] += 59 * _numbers(times, "fraction")[is_short] / 3600  # 1:23.45 on a stopwatch
 
-
-def _seconds(parts: pa.StructArray) -> np.ndarray:
-    """Seconds since midnight, from the groups of `TIME`."""
-    hour, minute, second = (_numbers(parts.field(name)) for name in ("hour", "minute", "second"))
-    morning, afternoon = (
-        pc.starts_with(parts.field("half"), letter, ignore_case=True).to_numpy(False)
-        for letter in "ap"
+    if is_long.any() and is_short.any() and not pc.max(times.field("half")).as_py():
+        readings = {"hours": "hours and minutes", "minutes": "minutes and seconds"}
+        if hours[is_short].max() > 24:
+            column.style["short_times"] = "minutes"
+        else:
+            usual = "minutes" if hours[is_long].max() < hours[is_short].min() else "hours"
+            cell = texts[int(is_short.argmax())].as_py()
+            column.choose("short_times", cell, {usual: readings[usual]} | readings)
+    if (column.precedent | column.style).get("short_times") == "minutes":
+        hours[is_short] /= 60
+    column.remarks.append(
+        "times became hours, so 1:30:00 is 1.5"
+        if is_long.any()
+        else "times became numbers, so 8:30 is 8.5 (hours, or minutes on a stopwatch)"
     )
+    return column.finish(np.where(_starts_with(times, "minus", "-"), -hours, hours)[text_of_cell])
+
+
+def _seconds(times: pa.StructArray) -> np.ndarray:
+    hour = _numbers(times, "hour")
+    morning, afternoon = (_starts_with(times, "half", letter) for letter in "ap")
     hour = np.where(morning | afternoon, hour % 12 + 12 * afternoon, hour)
-    return 3600 * hour + 60 * minute + second
+    seconds = _numbers(times, "second") + _numbers(times, "fraction")
+    return 3600 * hour + 60 * _numbers(times, "minute") + seconds
 
 
-def _numbers(group: pa.Array) -> np.ndarray:
+def _numbers(matches: pa.StructArray, group: str) -> np.ndarray:
     """The digits that a group matched, or 0 where it matched nothing."""
-    return pc.utf8_lpad(group, 1, "0").cast("float64").to_numpy()
+    return pc.utf8_lpad(matches.field(group), 1, "0").cast(pa.float64()).to_numpy()
+
+
+def _starts_with(matches: pa.StructArray, group: str, letter: str) -> np.ndarray:
+    return pc.starts_with(matches.field(group), letter, ignore_case=True).to_numpy(False)

@@ -1,69 +1,95 @@
 """Cells as text, in the one form that both text files and sheets are brought to."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 Row = list[str]
-Cells: TypeAlias = pa.ChunkedArray  # A column of text or of plain numbers; empty cells are null.
+Cells: TypeAlias = pa.ChunkedArray  # A column of text. An empty cell is null.
 
 BATCH_CELLS = 100_000
-
-
-@dataclass(frozen=True)
-class PlainColumns:
-    """The columns that may be converted to numbers as the file is split, and their decimal mark."""
-
-    positions: frozenset[int] = frozenset()
-    mark: str = "."
+JUDGED_COLUMNS = 60
 
 
 @dataclass
 class Grid:
+    """The rows under the header. Cells that do not fit the table are in the `surplus` columns."""
+
     columns: list[Cells]
+    surplus: list[Cells]
     rows: np.ndarray  # The number that each row has in the file.
-    short_rows: list[int] = field(default_factory=list)
-    long_rows: list[int] = field(default_factory=list)
+    is_short: np.ndarray
+    stored_as_numbers: set[int] = field(default_factory=set)  # Columns of a sheet.
+
+    def rows_at(self, positions: np.ndarray) -> list[Row]:
+        columns = [cells.take(positions).to_pylist() for cells in self.columns[:JUDGED_COLUMNS]]
+        return [[(cell or "").strip() for cell in row] for row in zip(*columns, strict=True)]
 
 
 class Page(Protocol):
     """A text file or a sheet. Its first rows show where the table is; then it is read whole."""
 
     head: list[Row]
-    tail: list[Row]  # The last rows of a large text file.
 
-    def grid(self, start: int, width: int, plain: PlainColumns) -> Grid:
-        """The first `width` columns, leaving out `start` rows."""
+    def grid(self, start: int, width: int) -> Grid: ...
 
 
-def is_text(cells: Cells) -> bool:
-    return bool(pa.types.is_string(cells.type))
+@dataclass
+class RowsPage:
+    """Rows that are split already. Nothing can shift, so a cell beside the table is a column."""
+
+    rows: list[Row]
+    head: list[Row]
+    stored_as_numbers: set[int] = field(default_factory=set)
+
+    def grid(self, start: int, width: int) -> Grid:
+        columns = to_table(self.rows[start:], max(map(len, self.rows))).columns
+        rows = np.arange(start, len(self.rows)) + 1
+        return Grid(columns, [], rows, np.zeros(len(rows), bool), self.stored_as_numbers)
+
+
+def to_table(rows: Iterable[Sequence[str]], width: int) -> pa.Table:
+    """Rows padded to one width, a batch at a time so that few Python strings are alive."""
+    remaining = iter(rows)
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    while batch := list(islice(remaining, BATCH_CELLS // width + 100)):
+        for column, (_, *cells) in zip(chunks, zip_longest(range(width), *batch), strict=False):
+            column.append(pa.array([cell or None for cell in cells], pa.string()))
+    return pa.table({str(at): pa.chunked_array(c, pa.string()) for at, c in enumerate(chunks)})
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
 
 
 def span(row: Row) -> int:
     """How far the row reaches, without the empty cells at its end."""
-    end = len(row)
-    while end and not row[end - 1].strip():
-        end -= 1
-    return end
+    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
 
 
-def usual_length(rows: Iterable[Row]) -> int:
-    lengths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(lengths, key=lambda length: (lengths[length], length), default=1)
+def matching(columns: Sequence[Cells], row: Iterable[str], size: int) -> np.ndarray:
+    """Which rows hold these cells. Each column is searched only in the rows still possible."""
+    is_match = np.ones(size, bool)
+    for cells, wanted in zip(columns, row, strict=False):
+        if not is_match.any():
+            break
+        trimmed = pc.ascii_trim_whitespace(cells if is_match.all() else cells.filter(is_match))
+        is_match[is_match] = pc.equal(trimmed, wanted).fill_null(not wanted).to_numpy()
+    return is_match
 
 
-def to_columns(rows: Iterable[Sequence[str]], width: int) -> list[Cells]:
-    """Rows cut or padded to one width, a batch at a time so that few Python strings are alive."""
-    remaining, padding = iter(rows), [""] * width
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    while batch := list(islice(remaining, BATCH_CELLS // width + 100)):
-        cells = [cell or None for row in batch for cell in [*row, *padding][:width]]
-        for at, column in enumerate(chunks):
-            column.append(pa.array(cells[at::width], pa.string()))
-    return [pa.chunked_array(column, pa.string()) for column in chunks]
+def blank(columns: Sequence[Cells], size: int) -> np.ndarray:
+    return matching(columns, ("" for _ in columns), size)
+
+
+def distinct(cells: Cells | pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The different texts, and which of them each cell holds. An empty cell holds ""."""
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")
+    chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
+    texts = chunks[-1].dictionary.fill_null("")
+    return texts, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])

@@ -1,20 +1,20 @@
 """Find the header, and the row where the data starts."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from itertools import pairwise
 
 from ..common.errors import DataError
-from .grid import Row
-from .kinds import Profile, filled, is_comment, is_rule, kind_of
-from .numeric_header import could_be_names, is_likely_names, is_run_of_years
+from ..data.features import label_key
+from .column import LONGEST_VALUE
+from .grid import Row, filled
+from .kinds import PLAIN_NUMBER, Profile, is_comment, is_rule, kind_of
 from .receipt import Receipt, quote_row
 
 LONGEST_PREAMBLE = 40
 MOST_UNIT_ROWS = 3
-SETTING = re.compile(r"(?i)author|source|title|report|export|generated|created|operator")
 BOUND = re.compile(r"[<>≤≥~≈]=? ?\d")
-ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)""")
-NO_UNIT = {"", "-", "–", "—"}
+YEAR = re.compile(r"(18|19|20|21)\d\d")
 UNIT = re.compile(
     r"""[(\[].*[)\]] | [^\w\s]+ | .*[/%°²³$€£].* | in\s.+
     | [kmcµμnM]?(m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol)[23]? | [KCFh]
@@ -25,88 +25,94 @@ UNIT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Positions in the head, counted from 0."""
+def find_header(
+    head: list[Row], profile: Profile, receipt: Receipt, expected: Collection[str] = ()
+) -> tuple[int | None, int]:
+    """The positions of the header, if there is one, and of the first row of data.
 
+    A row with some of the `expected` names is the header, and all that follows it is data.
+    """
+    chosen, keys = receipt.options.header_row, set(map(label_key, expected))
     header: int | None
-    start: int
-    declared: tuple[str, ...] = ()  # Names that are listed above the table, one a row.
-
-
-def find_layout(head: list[Row], profile: Profile, receipt: Receipt) -> Layout:
-    chosen = receipt.options.header_row
-    if chosen is None and (layout := _declared_layout(head)):
-        receipt.note("The columns were named as in the `@attribute` rows.")
-        return layout
-    if chosen is None:
-        header = _find_header(head, profile, receipt)
-    elif chosen > len(head) or (chosen and not any(head[chosen - 1])):
-        raise DataError(f"Row {chosen} is empty, so it cannot be the header. Choose another row.")
-    else:
+    if chosen is not None:
+        if chosen > len(head) or (chosen and not any(head[chosen - 1])):
+            raise DataError(f"Row {chosen} is empty, so it cannot be the header. Choose another.")
         header = chosen - 1 if chosen else None
+    elif keys and any(known := [len(keys.intersection(map(label_key, row))) for row in head]):
+        header = known.index(max(known))
+    else:
+        header = _guess_header(head, profile, receipt)
 
     top = _top_of_data(head, profile) if header is None else header
-    if titles := [at for at in range(top) if any(head[at])]:
-        example = quote_row(head[titles[0]])
-        receipt.skipped([at + 1 for at in titles], f"text above the table ({example})")
+    if titles := [at + 1 for at in range(top) if any(head[at])]:
+        receipt.skipped(titles, f"text above the table ({quote_row(head[titles[0] - 1])})")
     if header is None:
-        return Layout(None, top)
-
+        return None, top
     start = header + 1
     for at in range(start, min(start + MOST_UNIT_ROWS, len(head) - 1)):
-        if head[at] != head[header] and _continues_header(head[at], profile, start > header + 1):
-            receipt.skipped([at + 1], f"units or more headings ({quote_row(head[at])})")
+        row, is_tall = head[at], start > header + 1
+        if is_rule(row) or (not keys and row != head[header] and _heads(row, profile, is_tall)):
+            receipt.skipped([at + 1], f"units or more headings ({quote_row(row)})")
             start = at + 1
-        elif any(head[at]):
+        elif any(row):
             break
-    return Layout(header, start)
+    return header, start
 
 
-def _declared_layout(head: list[Row]) -> Layout | None:
-    """Weka's files list their columns as @attribute rows, down to a row @data."""
-    end = next((at for at, row in enumerate(head) if row and row[0].lower() == "@data"), 0)
-    found = (ATTRIBUTE.match(" ".join(row)) for row in head[:end])
-    declared = tuple(match[1].strip("'\"") for match in found if match)
-    return Layout(None, end + 1, declared) if declared else None
+def unmarked(row: Row, profile: Profile) -> Row:
+    """The row without a mark such as # or Data: that stands before a name for each column."""
+    is_marked = any(cell in ("#", "%", "//") or cell.endswith(":") for cell in row[:1])
+    return row[1:] if is_marked and len(row) == profile.length + 1 else row
 
 
-def _find_header(head: list[Row], profile: Profile, receipt: Receipt) -> int | None:
-    first_data = _first_data_row(head, profile)
-    if first_data is None:
-        return _header_of_labels(head, profile, receipt)
-    header = _best_names(head[:first_data], profile)
-    is_fuller = header is None or filled(head[first_data]) > filled(head[header])
-    if is_fuller and is_run_of_years(head[first_data], profile):
-        return first_data
+def is_index_name(row: Row) -> bool:
+    """Under two rows of names, pandas gives the first column's name a row of its own."""
+    return len(row) > 2 and not any(row[1:]) and kind_of(row[0]) == "text" and not is_rule(row)
+
+
+def _guess_header(head: list[Row], profile: Profile, receipt: Receipt) -> int | None:
+    def ask(at: int, is_header: bool) -> int | None:
+        taken, other = ("the header", "data") if is_header else ("data", "the header")
+        text = (
+            f"Row {at + 1} ({quote_row(head[at])}) was read as {taken}. It could also be {other}."
+        )
+        receipt.assume(text, f"Read row {at + 1} as {other}", header_row=0 if is_header else at + 1)
+        return at if is_header else None
+
+    first = _first_data_row(head, profile)
+    if first is None:  # With no values to go by, the first full row names, unless its labels recur.
+        rows = [at for at, row in enumerate(head) if any(row)]
+        full = (at for at in rows if profile.is_wide(head[at]) and not _is_remark(head[at]))
+        top = next(full, rows[0])
+        return ask(top, False) if profile.shared_labels(head[top]) > filled(head[top]) / 2 else top
+
+    header = _best_names(head[:first], profile, receipt)
+    is_fuller = header is None or filled(head[first]) > filled(head[header])
+    if is_fuller and _is_run_of_years(head[first], profile):
+        return first
     if header is not None:
-        fitting, other = profile.tally(head[header])
-        is_like_data = profile.shared_labels(head[header]) or BOUND.match(head[header][-1])
-        if fitting >= max(1, other) or (is_like_data and not fitting and other == 1):
-            _assume_header(header, head, receipt)
-        return header
+        row = unmarked(head[header], profile)
+        fitting, other = profile.tally(row)
+        is_like_data = other == 1 and (profile.shared_labels(row) or BOUND.match(row[-1]))
+        return ask(header, True) if fitting >= max(1, other) or is_like_data else header
 
     top = _top_of_data(head, profile)
-    if is_likely_names(head[top], profile):
-        _assume_header(top, head, receipt)
-        return top
-    if could_be_names(head[top], profile):
-        _assume_no_header(top, head, receipt)
-    else:
-        receipt.note("No header was found, so the columns are named by their position.")
+    if (is_header := _is_header_of_numbers(head[top], profile)) is not None:
+        return ask(top, is_header)
+    receipt.note("No header was found, so the columns are named by their position.")
     return None
 
 
 def _top_of_data(head: list[Row], profile: Profile) -> int:
     """Where a table without a header starts. Its first row may have few values, or bad ones."""
-    for at, row in enumerate(head):
-        if any(row):
-            fitting, other = profile.tally(row)
-            is_sparse_data = fitting and not other and not _is_remark(row)
-            is_full = profile.is_wide(row) and not is_comment(row[0])
-            if is_sparse_data or is_full or profile.shared_labels(row):
-                return at
-    return next(at for at, row in enumerate(head) if any(row))
+    rows = [at for at, row in enumerate(head) if any(row)]
+    for at in rows:
+        row, (fitting, other) = head[at], profile.tally(head[at])
+        is_sentence = profile.is_spaced and other > fitting and len(row) != profile.length
+        is_full = profile.is_wide(row) and not is_comment(row[0]) and not is_sentence
+        if is_full or (fitting and not other and not _is_remark(row)) or profile.shared_labels(row):
+            return at
+    return rows[0]
 
 
 def _first_data_row(head: list[Row], profile: Profile) -> int | None:
@@ -118,101 +124,90 @@ def _first_data_row(head: list[Row], profile: Profile) -> int | None:
     widest = max(map(filled, head[: first + 1]))
     for at in range(first + 1, min(first + LONGEST_PREAMBLE, len(head) - 1)):
         row = head[at]
-        if not any(row) or _is_remark(row):
-            continue
-        is_apart = not any(head[at - 1]) and len(head) - at > at - first
-        if (is_apart or filled(row) > widest) and profile.is_names(row) and row not in head[:at]:
-            return next((later for later in data if later > at), first)
-        widest = max(widest, filled(row))
+        if any(row) and not _is_remark(row):
+            is_apart = not any(head[at - 1]) and len(head) - at > at - first
+            is_named = any(map(profile.is_names, head[:first])) if is_apart else False
+            is_new = (is_apart and not is_named) or filled(row) > widest
+            if is_new and profile.is_names(row) and row not in head[:at]:
+                return next((later for later in data if later > at), first)
+            widest = max(widest, filled(row))
     return first
 
 
-def _best_names(above: list[Row], profile: Profile) -> int | None:
+def _best_names(above: list[Row], profile: Profile, receipt: Receipt) -> int | None:
     """Of the rows above the data, the lowest that could name the columns and is not outranked."""
-    last = max((at for at, row in enumerate(above) if any(row)), default=None)
-    if last is not None and has_marker(above[last], profile):
-        is_second = last and has_marker(above[last - 1], profile) and _is_units(above[last][1:])
-        return last - 1 if is_second else last
-    wide = [at for at, row in enumerate(above) if _could_name(row, profile)]
-    candidates = [at for at in wide if not _is_remark(above[at])]
-    if all(_is_units(above[at]) for at in candidates):
-        # NumPy writes its header as a comment, and "#" is a common name for a first column.
-        fitting = [at for at in wide if len(above[at]) == profile.usual_length]
-        fitting = [at for at in fitting if not any(cell.endswith(":") for cell in above[at][1:])]
-        has_units = bool(candidates) or any(_is_units(above[at]) for at in fitting[-1:])
-        candidates = sorted({*candidates, *fitting[-1 - max(len(candidates), has_units) :]})
+    rows = {at: unmarked(row, profile) for at, row in enumerate(above) if any(row)}
+    last = max(rows, default=0)
+    plain = [at for at in rows if not _is_remark(above[at]) and _could_name(rows[at], profile)]
+    # A comment gives the names only from just above the data, with exactly one for each column.
+    remarks = [
+        at
+        for at in list(rows)[-MOST_UNIT_ROWS:]
+        if _is_remark(above[at])
+        and len(rows[at]) == profile.length
+        and not (profile.is_spaced and rows[at][0] in ("#", "%", "//"))
+        and not any(cell.endswith(":") for cell in rows[at][1:])
+        and _could_name(rows[at], profile)
+    ]
+    is_marked = last in remarks and rows[last] != above[last]
+    candidates = plain
+    if is_marked or all(_is_units(rows[at]) for at in plain):
+        candidates = sorted(remarks if is_marked else plain + remarks)
     if not candidates:
         return None
 
     header = candidates.pop()
-    # Units stand under the names, even where a row of codes follows them.
     if header - 2 in candidates and filled(above[header - 1]) > 1 and _is_units(above[header - 1]):
-        return header - 2
-    for upper in reversed(candidates):
-        is_adjacent = all(map(is_rule, above[upper + 1 : header]))
-        if not (is_adjacent and _outranks(above[upper], above[header], profile)):
+        return header - 2  # Units stand under the names, even where a row of codes follows them.
+    for at in reversed(candidates):
+        upper, lower = rows[at], rows[header]
+        has_repeats = len(set(upper) - {""}) <= filled(upper) * 2 / 3
+        if has_repeats or not all(map(is_rule, above[at + 1 : header])):
             break
-        header = upper
+        if _is_units(lower) or _hints_at_data(lower, profile):
+            outranks = filled(upper) >= filled(lower) - 1
+        elif len(upper) != len(lower) or profile.is_spaced or at in remarks:
+            outranks = False  # Split at spaces, a title can have a word for each column.
+        elif filled(upper) == filled(lower):
+            outranks = filled(upper) > 2 or len(profile.value_kinds) == 1
+            if outranks and len(set(lower)) == len(lower) and profile.is_names(lower):
+                receipt.assume(
+                    f"Row {at + 1} ({quote_row(upper)}) was read as the header. "
+                    f"It could also be a title above row {header + 1} ({quote_row(lower)}).",
+                    f"Read row {header + 1} as the header",
+                    header_row=header + 1,
+                )
+                return at
+        else:
+            outranks = filled(upper) > filled(lower)
+        if not outranks:
+            break
+        header = at
     return header
-
-
-def has_marker(row: Row, profile: Profile) -> bool:
-    """Whether the row is a mark such as # or Data:, and then a name for each column."""
-    is_marked = any(cell in ("#", "%", "//") or cell.endswith(":") for cell in row[:1])
-    is_one_longer = len(row) == profile.usual_length + 1
-    return is_marked and is_one_longer and profile.is_names(row[1:])
 
 
 def _could_name(row: Row, profile: Profile) -> bool:
     fitting, other = profile.tally(row)
-    if row[:1] == [""] and filled(row) >= max(1, profile.usual_fill - 1):
+    if row[:1] == [""] and filled(row) >= max(1, profile.fill - 1):
         # R and pandas leave the row numbers unnamed, and they may be the only numbers.
         return other > 0 or not (fitting or profile.shared_labels(row))
-    return profile.is_wide(row) and other > 0
+    # Split at spaces, a row with more or fewer words than columns does not say which goes where.
+    is_misfit = profile.is_spaced and len(row) not in (profile.length, profile.length - 1)
+    return profile.is_wide(row) and other > 0 and not is_misfit
 
 
-def _outranks(upper: Row, lower: Row, profile: Profile) -> bool:
-    """Whether the upper of two rows of text holds the names, and is not a title or groups."""
-    if _has_repeats(upper):
-        return False
-    if _is_units(lower) or _hints_at_data(lower, profile):
-        return filled(upper) >= filled(lower) - 1
-    # Split at spaces, a title can have as many cells as there are columns.
-    if len(upper) != len(lower) or profile.is_split_at_spaces:
-        return False
-    if filled(upper) != filled(lower):
-        return filled(upper) > filled(lower)
-    return filled(upper) > 2 or (len(profile.value_kinds) == 1 and not SETTING.match(upper[0]))
-
-
-def _header_of_labels(head: list[Row], profile: Profile, receipt: Receipt) -> int | None:
-    """With no numbers to go by, the first full row is the header unless its labels recur."""
-    rows = [at for at, row in enumerate(head) if any(row)]
-    full = (at for at in rows if profile.is_wide(head[at]) and not _is_remark(head[at]))
-    first = next(full, rows[0])
-    if profile.shared_labels(head[first]) > filled(head[first]) / 2:
-        _assume_no_header(first, head, receipt)
-        return None
-    return first
-
-
-def _continues_header(row: Row, profile: Profile, is_tall: bool) -> bool:
+def _heads(row: Row, profile: Profile, is_tall: bool) -> bool:
     """Whether a row under the names holds units or descriptions, and not bad data."""
     if not any(row) or _hints_at_data(row, profile):
         return False
     _, other = profile.tally(row)
-    if is_rule(row) or set(row) <= NO_UNIT or (other and (is_tall or _is_units(row))):
-        return True
-    if other and is_index_name(row):
+    if set(row) <= {"", "-", "–", "—"} or (
+        other and (is_tall or _is_units(row) or is_index_name(row))
+    ):
         return True
     has_label = any(cell and at not in profile.value_kinds for at, cell in enumerate(row))
     words = {cell for at, cell in enumerate(row) if at in profile.value_kinds}
     return other > 1 and (not has_label or (other == len(profile.value_kinds) and len(words) > 1))
-
-
-def is_index_name(row: Row) -> bool:
-    """Under two rows of names, pandas gives the first column's name a row of its own."""
-    return len(row) > 2 and not any(row[1:]) and kind_of(row[0]) == "text" and not is_rule(row)
 
 
 def _hints_at_data(row: Row, profile: Profile) -> bool:
@@ -221,7 +216,7 @@ def _hints_at_data(row: Row, profile: Profile) -> bool:
 
 
 def _is_units(row: Row) -> bool:
-    cells = [cell.removeprefix("#") or cell for cell in row if cell]
+    cells = [cell[:LONGEST_VALUE].removeprefix("#") or cell for cell in row if cell]
     return sum(bool(UNIT.fullmatch(cell)) for cell in cells) > 0.7 * len(cells)
 
 
@@ -229,15 +224,48 @@ def _is_remark(row: Row) -> bool:
     return is_comment(row[0]) or (row[0].endswith(":") and not row[-1].endswith(":"))
 
 
-def _has_repeats(row: Row) -> bool:
-    return len(set(row) - {""}) <= filled(row) * 2 / 3
+def _numbers(row: Row, profile: Profile) -> dict[int, float]:
+    cells = {at: row[at] for at in profile.value_kinds if at < len(row)}
+    return {at: float(c.replace(",", ".")) for at, c in cells.items() if PLAIN_NUMBER.fullmatch(c)}
 
 
-def _assume_header(at: int, head: list[Row], receipt: Receipt) -> None:
-    text = f"Row {at + 1} ({quote_row(head[at])}) was read as the header. It could also be data."
-    receipt.assume(text, f"Read row {at + 1} as data", header_row=0)
+def _steps(row: Row, profile: Profile) -> list[float]:
+    return [round(b - a, 9) for a, b in pairwise(_numbers(row, profile).values())]
 
 
-def _assume_no_header(at: int, head: list[Row], receipt: Receipt) -> None:
-    text = f"Row {at + 1} ({quote_row(head[at])}) was read as data. It could also be the header."
-    receipt.assume(text, f"Read row {at + 1} as the header", header_row=at + 1)
+def _is_run_of_years(row: Row, profile: Profile) -> bool:
+    """Names such as 2019, 2020, 2021, above numbers that are not years."""
+    steps, columns = _steps(row, profile), _numbers(row, profile)
+    is_run = steps and any(all(0 < sign * step <= 10 for step in steps) for sign in (1, -1))
+    if not is_run or not all(YEAR.fullmatch(row[at]) for at in columns):
+        return False
+    below = [bool(YEAR.fullmatch(cell)) for at in columns for cell in profile.column(at)]
+    return sum(below) < len(below) / 2
+
+
+def _is_header_of_numbers(row: Row, profile: Profile) -> bool | None:
+    """Whether a first row with numbers is more likely names than data. None if it is not odd."""
+
+    def is_even(row: Row) -> bool:
+        steps = _steps(row, profile)
+        return len(steps) > 1 and len(set(steps)) == 1 and steps[0] > 0
+
+    others = [other for other in profile.rows if other is not row]
+    if not others:
+        return None
+    numbers, below = _numbers(row, profile), [_numbers(other, profile) for other in others]
+    dwarfs = bool(numbers) and all(
+        value > 5 * max((abs(x[at]) for x in below if at in x), default=value)
+        for at, value in numbers.items()
+    )
+    names = row if row[0] else row[1:]
+    is_numbered = len(names) > 1 and names == [str(at) for at in range(len(names))]
+    if is_numbered and (not row[0] or len(row) > 4 or "." in "".join(profile.column(0))):
+        return True  # As pandas names columns that have no names.
+    has_words = profile.tally(row)[1] > 0
+    has_corner = 0 in profile.value_kinds and not row[0] and all(other[0] for other in others)
+    is_scale = is_even(row) and not any(map(is_even, others))
+    is_year = dwarfs and all(YEAR.fullmatch(row[at]) for at in numbers)
+    if has_words or has_corner or is_scale or is_year:
+        return dwarfs or (has_words and is_even(row))
+    return None

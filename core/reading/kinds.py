@@ -6,20 +6,17 @@ from collections import Counter
 from statistics import median_high
 from typing import Literal
 
-from .column import is_missing
+from .column import LONGEST_VALUE, is_missing
 from .dates import TIME, is_date
-from .grid import Row, span, usual_length
-from .spelling import spelling_of
+from .grid import JUDGED_COLUMNS, Row, filled
+from .numbers import spelling_of
 
 Kind = Literal["blank", "missing", "number", "quantity", "date", "time", "text"]
 VALUES = frozenset({"number", "quantity", "date", "time"})
 
-PLAIN_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
-DIGIT = re.compile(r"\d")
+PLAIN_NUMBER = re.compile(r"[-+]?\d++([.,]\d*+)?([eE][-+]?\d++)?")
 COMMENT = re.compile(r"#|//|```|%(\s|$)|@(?i:relation|attribute|data)(\s|$)")
-RULE = re.compile(r"[-=_:+|*~─ ]*[-=_─]{2}[-=_:+|*~─ ]*")
-SAMPLE_ROWS = 16
-JUDGED_COLUMNS = 60
+SAMPLE_ROWS = 24
 
 
 def kind_of(cell: str) -> Kind:
@@ -28,7 +25,7 @@ def kind_of(cell: str) -> Kind:
         return "blank"
     if PLAIN_NUMBER.fullmatch(cell):
         return "number"
-    if not DIGIT.search(cell):
+    if len(cell) > LONGEST_VALUE or not re.search(r"\d", cell):
         return "missing" if is_missing(cell) else "text"
     cell = unicodedata.normalize("NFKC", cell)
     if is_date(cell):
@@ -42,28 +39,38 @@ def is_comment(line: str) -> bool:
     return bool(COMMENT.match(line)) and not is_missing(line)
 
 
-def is_rule(cells: list[str]) -> bool:
+def is_rule(row: Row) -> bool:
     """A line drawn with dashes, as under the header of a Markdown table."""
-    return all(map(RULE.fullmatch, filter(None, cells))) and any(cells)
+    is_drawn = (not c.strip("-=_:+|*~─ ") and re.search("[-=_─]{2}", c) for c in row if c)
+    return any(row) and all(is_drawn)
 
 
-def filled(row: Row) -> int:
-    return len(row) - row.count("")
+def usual_length(rows: list[Row]) -> int:
+    """The commonest number of cells. Rows of numbers count for more than lines of prose."""
+    weights: Counter[int] = Counter()
+    is_even = len({len(row) for row in rows}) == 1
+    for row in rows[:1] if is_even else rows:
+        if len(row) > 1:
+            weights[len(row)] += 1 + sum(cell[-1:].isdigit() for cell in row[:8])
+    return max(weights, key=lambda length: (weights[length], length), default=1)
 
 
 class Profile:
-    """Learned from the last rows of the head, which are well below any titles."""
+    """The look of the data, learned from a sample of the first rows."""
 
-    def __init__(self, head: list[Row], is_split_at_spaces: bool) -> None:
-        self.is_split_at_spaces = is_split_at_spaces
+    def __init__(self, head: list[Row], is_spaced: bool) -> None:
+        self.is_spaced = is_spaced
         rows = [row for row in head if any(row) and not is_rule(row)]
         rows = [row for row in rows if not is_comment(row[0])] or rows
-        rows = [row for row in rows if filled(row) > 1] if _has_columns(rows) else rows
+        with_columns = [row for row in rows if filled(row) > 1]
+        rows = with_columns if len(with_columns) > 1 else rows
         rows = rows[1:] or rows
-        self.rows = rows[len(rows) // 4 :][-4 * SAMPLE_ROWS :]
-        self.rows = self.rows[:: 1 + len(self.rows) // (SAMPLE_ROWS + 1)]
-        self.usual_fill = median_high(map(filled, self.rows)) if rows else 1
-        self.usual_length = usual_length(self.rows)
+        self.length = usual_length(rows)
+        if is_spaced:  # Split at spaces, a sentence has any length.
+            rows = [row for row in rows if len(row) == self.length] or rows
+        rows = rows[len(rows) // 4 :]
+        self.rows = rows[:: 1 + len(rows) // SAMPLE_ROWS]
+        self.fill = median_high(map(filled, self.rows)) if rows else 1
 
         self.value_kinds: dict[int, Kind] = {}  # The columns that hold numbers, dates or times.
         for at in range(min(JUDGED_COLUMNS, max(map(len, self.rows), default=0))):
@@ -87,8 +94,7 @@ class Profile:
 
     def is_wide(self, row: Row) -> bool:
         """Whether the row fills most of the table. Split at spaces, a sentence overfills it."""
-        is_sentence = self.is_split_at_spaces and len(row) > self.usual_length + 1
-        return filled(row) > self.usual_fill / 2 and not is_sentence
+        return filled(row) > self.fill / 2 and not (self.is_spaced and len(row) > self.length + 1)
 
     def is_data(self, row: Row) -> bool:
         fitting, other = self.tally(row)
@@ -97,18 +103,11 @@ class Profile:
     def is_names(self, row: Row) -> bool:
         """Whether the row is full, and has words wherever the data has values."""
         is_words = self.tally(row) == (0, len(self.value_kinds))
-        return is_words and filled(row) >= self.usual_fill and not self.shared_labels(row)
+        return is_words and filled(row) >= self.fill and not self.shared_labels(row)
 
     def shared_labels(self, row: Row) -> int:
         """How many of the row's labels stand in the same column of another row."""
-        reach = min(span(row), JUDGED_COLUMNS)
-        others = [other for other in self.rows if other[:reach] != row[:reach]]
-        return sum(
-            any(other[at : at + 1] == [cell] for other in others)
-            for at, cell in enumerate(row[:JUDGED_COLUMNS])
-            if cell and at not in self.value_kinds
-        )
-
-
-def _has_columns(rows: list[Row]) -> bool:
-    return sum(filled(row) > 1 for row in rows) > 1
+        row = row[:JUDGED_COLUMNS]
+        labels = [at for at, cell in enumerate(row) if cell and at not in self.value_kinds]
+        others = [other for other in self.rows if other[: len(row)] != row[: len(other)]]
+        return sum(any(other[at : at + 1] == [row[at]] for other in others) for at in labels)

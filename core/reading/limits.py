@@ -1,7 +1,5 @@
 """The largest tables that are read. Each limit is checked before the memory is asked for."""
 
-import pyarrow as pa
-
 from ..common.errors import DataError
 
 MEGABYTE = 2**20
@@ -14,8 +12,7 @@ MAX_UNPACKED_BYTES = 150 * MEGABYTE
 MAX_SHEET_CELLS = 5_000_000
 # The header is looked for this far down. Titles and footers do not count as rows.
 HEAD_ROWS = 200
-# From here on, a column is worth a thread and worth freeing as soon as it is read.
-MANY_ROWS = 50_000
+LONGEST_LINE = MEGABYTE
 
 
 def check_bytes(size: int) -> None:
@@ -36,8 +33,3 @@ def check_shape(rows: int, columns: int) -> None:
             raise DataError(
                 f"The table has too many {what}: the limit is {limit:,}. {remedy}, and try again."
             )
-
-
-def release_memory() -> None:
-    """Hand back to the system what Arrow has freed, which it would otherwise keep for reuse."""
-    pa.default_memory_pool().release_unused()

@@ -1,110 +1,98 @@
 """Give every column a name of its own."""
 
+import re
 from collections import Counter
-from itertools import pairwise
+from itertools import zip_longest
 
-import numpy as np
-import pyarrow.compute as pc
-
-from ..common.errors import DataError
-from ..common.wording import count
-from ..common.wording import names as quote_names
-from .grid import Cells, Row, is_text, span
-from .header import Layout, has_marker, is_index_name
-from .kinds import Profile, filled, kind_of
+from ..common.wording import names, quote
+from .grid import Row, filled, span
+from .header import is_index_name, unmarked
+from .kinds import Profile, kind_of, usual_length
 from .receipt import Receipt
 
+ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)""")
 
-def headings(head: list[Row], layout: Layout, profile: Profile, receipt: Receipt) -> Row:
+
+def declared_names(head: list[Row]) -> tuple[Row, int]:
+    """Weka's files list their columns as @attribute rows. The names, and where the data starts."""
+    end = next((at for at, row in enumerate(head) if row and row[0].lower() == "@data"), 0)
+    found = (ATTRIBUTE.match(" ".join(row)) for row in head[:end])
+    return [match[1].strip("'\"") for match in found if match], end + 1
+
+
+def headings(
+    head: list[Row], header: int | None, start: int, profile: Profile, receipt: Receipt
+) -> Row:
     """What stands above each column of the table, or "" where nothing does."""
-    data = [row for row in head[layout.start :] if profile.is_wide(row)]
+    data = [row for row in head[start:] if profile.is_wide(row)]
     if profile.value_kinds and len(set(map(len, data))) > 1:
-        data = [row for row in data if profile.is_data(row)]
-    lengths = Counter(map(len, data))
-    length = max(lengths, key=lambda length: (lengths[length], length), default=1)
-    if layout.header is None:
-        return [*layout.declared] or [""] * length
+        data = list(filter(profile.is_data, data))
+    length = usual_length(data)
+    if header is None:
+        return ["" for _ in range(length)]
 
-    row = head[layout.header]
-    if has_marker(row, profile):
-        row = row[1:]
-    elif layout.header:
-        row = _with_groups(row, head[layout.header - 1])
-    last = head[layout.start - 1]
-    is_stacked = sum(filled(r) == len(row) for r in head[: layout.start - 1][-2:]) == 2
-    if is_stacked and layout.start > layout.header + 1 and is_index_name(last):
-        row = [last[0], *row[1:]]
+    row = unmarked(head[header], profile)
+    if header and row == head[header] and not profile.is_spaced:
+        row = _with_groups(row, head[header - 1])
+    is_stacked = sum(filled(above) == len(row) for above in head[: start - 1][-2:]) == 2
+    if is_stacked and start > header + 1 and is_index_name(head[start - 1]):
+        row = [head[start - 1][0], *row[1:]]
     # Rows that all run past the header hold more columns. If only some do, they are faulty.
     reach = min(max(map(span, data), default=0), length)
-    if reach > len(row) and lengths[length] > 0.9 * len(data):
-        if reach == len(row) + 1 and _has_row_names(data):
-            receipt.note("The header is one name short. The first column was taken for row names.")
-            return ["", *row]
+    if reach <= len(row) or sum(len(cells) == length for cells in data) <= 0.9 * len(data):
+        return row[: max(span(row), length)]
+    if reach > len(row) + 1:
         receipt.note("The header is shorter than the rows. Its names went to the first columns.")
-        return row + [""] * (reach - len(row))
-    return row[: max(span(row), length)]
+    elif _has_row_names(row, data, receipt):
+        return ["", *row]
+    return [*row, *("" for _ in range(reach - len(row)))]
 
 
-def name_columns(
-    columns: list[Cells], above: Row, keep: np.ndarray, receipt: Receipt, has_header: bool
-) -> dict[str, Cells]:
-    """The columns by name, without those that have neither a name nor a value."""
-
-    def has_values(cells: Cells) -> bool:
-        if not is_text(cells) or (cells[int(keep.argmax())].as_py() or "").strip():
-            return True
-        return bool(pc.max(pc.utf8_trim_whitespace(cells.filter(keep))).as_py())
-
-    above = above + [""] * (len(columns) - len(above))
-    kept = {at: name for at, name in enumerate(above) if name or has_values(columns[at])}
-    if not kept:
-        raise DataError("The file is empty. Choose a file that holds a table.")
-    if empty := len(columns) - len(kept):
-        receipt.note(f"Skipped {count(empty, 'empty column')} without a name.")
-    titles = _unique_names(kept, receipt, has_header)
-    return {name: columns[at] for name, at in zip(titles, kept, strict=True)}
-
-
-def _unique_names(headings: dict[int, str], receipt: Receipt, has_header: bool) -> list[str]:
-    """Names for the columns at these positions: as typed, unless blank or already taken."""
-    typed = set(headings.values())
-    names: dict[str, None] = {}
-    invented = []
-    copies: Counter[str] = Counter()
-    for at, heading in headings.items():
-        name = base = heading or f"column {at + 1}"
-        while name in names or (name != heading and name in typed):
-            copies[base] += 1
-            name = f"{base} ({copies[base] + 1})"
-        names[name] = None
-        if name != heading:
-            invented.append(name)
-    if invented and has_header:
-        receipt.note(f"Columns with a blank or repeated name were called {quote_names(invented)}.")
-    return list(names)
-
-
-def _has_row_names(data: list[Row]) -> bool:
+def _has_row_names(row: Row, data: list[Row], receipt: Receipt) -> bool:
     """R writes no name above its first column, which holds different labels or row numbers."""
-    first = [row[0] for row in data]
+    if receipt.options.row_names is not None:
+        return receipt.options.row_names
+    first = [cells[0] for cells in data]
     if all(cell.isdecimal() for cell in first):
-        steps = [float(b) - float(a) for a, b in pairwise(first)]
-        is_counting = steps.count(1) >= len(steps) / 2
-        is_shuffled = len(first) >= 20 and max(map(float, first)) <= 5 * len(first)
-        are_names = is_counting or is_shuffled
+        numbers = list(map(float, first))
+        is_shuffled = len(first) >= 20 and max(numbers) <= 5 * len(first)
+        are_names = numbers == sorted(numbers) or is_shuffled
     else:
         are_names = any(kind_of(cell) != "number" for cell in first)
-    return are_names and len(set(first)) == len(first)
+    are_names = are_names and len(set(first)) == len(first)
+    taken, other = ("second", "first") if are_names else ("first", "second")
+    receipt.assume(
+        f"The header is one name short. {quote(row[0])} was taken for the {taken} column. "
+        f"It could also name the {other}.",
+        f"Start the names at the {other} column",
+        row_names=not are_names,
+    )
+    return are_names
 
 
 def _with_groups(row: Row, above: Row) -> Row:
     """Complete blank and repeated names from the headings above: Men height, Women height."""
     if filled(above) < 2 or len(above) > len(row):
         return row
-    above = above + [""] * (len(row) - len(above))
-    groups = [next(filter(None, above[at::-1]), "") for at in range(len(row))]
-    amounts = Counter(row)
-    return [
-        over if not name else f"{group} {name}".strip() if amounts[name] > 1 else name
-        for name, over, group in zip(row, above, groups, strict=True)
-    ]
+    completed, group, amounts = [], "", Counter(row)
+    for name, over in zip_longest(row, above, fillvalue=""):
+        group = over or group
+        completed.append(f"{group} {name}".strip() if name and amounts[name] > 1 else name or over)
+    return completed
+
+
+def unique_names(headings: dict[int, str], receipt: Receipt) -> dict[str, int]:
+    """A name for the column at each position: as typed, unless blank or already taken."""
+    typed = set(headings.values())
+    positions: dict[str, int] = {}
+    copies: Counter[str] = Counter()
+    for at, heading in headings.items():
+        name = base = heading or f"column {at + 1}"
+        while name in positions or (name != heading and name in typed):
+            copies[base] += 1
+            name = f"{base} ({copies[base] + 1})"
+        positions[name] = at
+    invented = [name for name, at in positions.items() if name != headings[at]]
+    if invented and any(typed):
+        receipt.note(f"Columns with a blank or repeated name were called {names(invented)}.")
+    return positions

@@ -35,7 +35,8 @@ class Receipt:
             self.note(f"In {names(shared)}, {remark}.")
 
     def assume(self, text: str, switch_label: str, **change: Any) -> None:
-        self.assumptions.append(Assumption(text, switch_label, replace(self.options, **change)))
+        switch = replace(self.options, **change)
+        self.assumptions.append(Assumption(text, switch_label, switch, next(iter(change))))
 
     def summary(self) -> tuple[str, ...]:
         """Every assumption, then as many notes as anyone would read."""

@@ -1,163 +1,165 @@
-"""Tell the rows of data from empty rows, repeated headers, comments and footers."""
+"""Tell the rows of data from empty rows, headings, comments, footers and other tables."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..common.errors import DataError
-from .grid import Cells, Grid, Row, is_text
-from .kinds import JUDGED_COLUMNS, PLAIN_NUMBER, Profile, filled, is_comment, is_rule, kind_of
+from .column import LONGEST_VALUE
+from .grid import JUDGED_COLUMNS, Grid, Row, blank, filled, matching, span
+from .kinds import Profile, is_comment, is_rule, kind_of
+from .limits import HEAD_ROWS
 from .receipt import Receipt, quote_row, row_list
 
-LONGEST_FOOTER = 30
+MOST_GAPS, LONGEST_TITLE = 30, 12
 FOOTNOTE = re.compile(r"[*†©(\[]|.*:(\s|$)")
 CREDIT = re.compile(
-    r"(?i)©|(\w+ )?(sources?|notes?|quelle|fuente):|(generated|exported|updated) ?(on|at|by|:)"
+    r"(?i)©|```|(\w+ )?(sources?|notes?|quelle|fuente):|(generated|exported|updated) ?(on|at|by|:)"
 )
+TOO_LONG = "more cells than the table has columns, so it is unclear which cell goes where"
 
 
 def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt) -> np.ndarray:
     """Which rows of the grid hold data. `headers` are the header and the rows that continue it."""
-    keep = np.ones(len(grid.rows), bool)
+    size, options = len(grid.rows), receipt.options
+    is_long = ~blank(grid.surplus, size)
+    is_lone = blank(grid.columns[:0:-1], size) & ~is_long  # Nothing after the first cell.
+    is_empty = is_lone & blank(grid.columns[:1], size) if is_lone.any() else is_lone
+    keep = ~is_empty
 
-    def skip(positions: np.ndarray | list[int], reason: str) -> None:
-        positions = np.asarray(positions, int)
-        positions = positions[keep[positions]]
-        receipt.skipped(grid.rows[positions], reason)
-        keep[positions] = False
+    def skip(rows: np.ndarray, reason: str) -> None:
+        receipt.skipped(grid.rows[rows & keep], reason)
+        keep[rows] = False
 
-    empty = _matching(grid.columns, [""] * len(grid.columns))
-    long = _positions(grid, grid.long_rows)
-    empty = np.setdiff1d(empty, long) if len(long) else empty
-    keep[empty] = False
-    end = len(keep) - int(keep[::-1].argmax()) if keep.any() else 0
-    receipt.skipped(grid.rows[empty[empty < end]], "empty")
+    end = size - int(keep[::-1].argmax()) if keep.any() else 0
+    receipt.skipped(grid.rows[:end][is_empty[:end]], "empty")
+    is_header = np.zeros(size, bool)
     for header in headers:
         if "text" in map(kind_of, header):  # A header of numbers alone can equal a row of data.
-            skip(_matching(grid.columns, header), "the header again")
-    skip(_second_table(grid, empty, keep, profile), "a second table, under other names")
-    if footer := _footer(grid, end, profile):
-        skip(list(footer), f"text below the table ({quote_row(next(iter(footer.values())))})")
-    skip(_comments(grid, profile), "comments")
+            is_header |= matching(grid.columns, header, size)
+    skip(is_header, "the header again")
 
-    long = long[keep[long]]
-    if len(long) > max(2, keep.sum() / 5):
+    if options.last_row is not None:
+        skip(grid.rows > options.last_row, "below the chosen last row")
+    elif (second := _second_table(grid, is_empty[:end], is_header, profile)) is not None:
+        receipt.assume(
+            f"From row {grid.rows[second]} on there seems to be a second table, which was skipped.",
+            "Read all rows as one table",
+            last_row=int(grid.rows[end - 1]),
+        )
+        keep[second:] = False
+    elif footer := _footer(grid, end, profile):
+        is_footer = np.arange(size) >= end - len(footer)
+        skip(is_footer, f"text below the table ({quote_row(next(filter(any, footer)))})")
+    skip(_comments(grid, profile), "comments")
+    if len(grid.columns) > 1 and profile.value_kinds:
+        skip(_headings(grid, is_lone & keep, is_header, profile), "a heading between the rows")
+
+    if np.count_nonzero(is_long & keep) > max(2, keep.sum() / 5):
         raise DataError(
-            f"There are more cells than the table has columns in {row_list(grid.rows[long])}. "
-            "Put quotation marks around cells that contain the separator, "
-            "or choose another separator or header row."
+            "There are more cells than the table has columns in "
+            f"{row_list(grid.rows[is_long & keep])}. Put quotation marks around cells that "
+            "contain the separator, or choose another separator or header row."
         )
-    skip(long, "more cells than the table has columns, so it is unclear which cell goes where")
-    short = _positions(grid, grid.short_rows)
-    if len(short := short[keep[short]]):
-        receipt.note(
-            f"There are fewer cells than columns in {row_list(grid.rows[short])}. "
-            "The last columns were left empty there."
-        )
+    skip(is_long, TOO_LONG)
+    if options.short_rows == "skip":
+        skip(grid.is_short, "fewer cells than the table has columns")
+    note_short_rows(grid.rows[grid.is_short & keep], profile, receipt)
     return keep
 
 
-def _positions(grid: Grid, rows: list[int]) -> np.ndarray:
-    return np.searchsorted(grid.rows, np.unique(np.array(rows, grid.rows.dtype)))
+def note_short_rows(rows: np.ndarray, profile: Profile, receipt: Receipt) -> None:
+    if not len(rows):
+        return
+    text = f"There are fewer cells than columns in {row_list(rows)}. The last were left empty."
+    if profile.is_spaced and receipt.options.short_rows is None:
+        doubt = "Spaces do not show which cells are missing, so some may be in the wrong column."
+        receipt.assume(f"{text} {doubt}", "Leave those rows out", short_rows="skip")
+    else:
+        receipt.note(text)
 
 
-def _matching(columns: list[Cells], row: Row) -> np.ndarray:
-    """The positions of the rows that equal this one. Numbers narrow the search fastest."""
-    positions = None
-    for cells, wanted in sorted(zip(columns, row, strict=False), key=lambda pair: is_text(pair[0])):
-        cells = cells if positions is None else cells.take(positions)
-        if is_text(cells):
-            is_equal = pc.equal(pc.ascii_trim_whitespace(cells), wanted)
-        elif PLAIN_NUMBER.fullmatch(wanted):
-            is_equal = pc.equal(cells, float(wanted.replace(",", ".")))
-        elif not wanted and cells.null_count:
-            is_equal = cells.is_null()
-        else:
-            return np.array([], int)
-        found = np.flatnonzero(is_equal.fill_null(not wanted).to_numpy())
-        positions = found if positions is None else positions[found]
-        if not len(positions):
-            break
-    return np.array([], int) if positions is None else positions
+def _comments(grid: Grid, profile: Profile) -> np.ndarray:
+    """Rows that start with # and a space, or with # and hold no values."""
+    is_marked = np.array(pc.starts_with(grid.columns[0], "#").fill_null(False))
+    if is_marked.sum() > max(HEAD_ROWS, len(is_marked) / 2):
+        return np.zeros_like(is_marked)
+    if is_marked.any():
+        is_marked[is_marked] = [
+            is_comment(row[0])
+            and (row[0].partition(" ")[0] == "#" or not profile.tally(row)[0])
+            and (bool(profile.value_kinds) or filled(row) < profile.fill)
+            for row in grid.rows_at(np.flatnonzero(is_marked))
+        ]
+    return is_marked
 
 
-def _comments(grid: Grid, profile: Profile) -> list[int]:
-    """Rows that start like a comment and hold no values."""
-    if not is_text(grid.columns[0]):
+def _headings(
+    grid: Grid, is_lone: np.ndarray, is_header: np.ndarray, profile: Profile
+) -> np.ndarray:
+    """Lone words among values, or above the header again. Elsewhere they may be a row's label."""
+    if 0 not in profile.value_kinds:
+        is_lone = is_lone & (np.append(is_header[1:], False) | (grid.is_short & (profile.fill > 2)))
+    if is_lone.any():
+        cells = grid.columns[0].filter(is_lone).to_pylist()
+        is_lone[is_lone] = [kind_of(cell.strip()) == "text" for cell in cells]
+    return is_lone
+
+
+def _footer(grid: Grid, end: int, profile: Profile) -> list[Row]:
+    """The rows of text at the bottom."""
+    if end < 2 or not _is_footer(grid.rows_at(np.array([end - 1]))[0], True, profile):
         return []
-    marked = np.flatnonzero(pc.starts_with(grid.columns[0], "#").fill_null(False).to_numpy())
-    if not len(marked) or len(marked) > max(LONGEST_FOOTER, len(grid.rows) / 2):
-        return []
-    rows = _rows_at(grid, marked)
-    return [
-        int(at)
-        for at, row in zip(marked, rows, strict=True)
-        if is_comment(row[0])
-        and (row[0] == "#" or row[0].startswith("# ") or not profile.tally(row)[0])
-        and (profile.value_kinds or filled(row) < profile.usual_fill)
-    ]
-
-
-def _footer(grid: Grid, end: int, profile: Profile) -> dict[int, Row]:
-    """The rows of text at the bottom, by position."""
-    positions = np.arange(max(0, end - LONGEST_FOOTER), end)
-    if not end or not _is_footer(_rows_at(grid, positions[-1:])[0], True, profile):
-        return {}
-    rows = _rows_at(grid, positions)
-    footer: dict[int, Row] = {}
-    for at in reversed(range(1, len(rows))):
-        if any(rows[at]):
-            gap = max((above for above in range(at) if not any(rows[above])), default=None)
-            is_apart = gap is not None and not any(map(profile.is_data, rows[gap:at]))
-            if not _is_footer(rows[at], is_apart, profile):
-                break
-            footer[int(positions[at])] = rows[at]
-    return dict(reversed(footer.items()))
+    rows = grid.rows_at(np.arange(max(0, end - HEAD_ROWS), end))
+    last_data = max((at for at, row in enumerate(rows) if profile.is_data(row)), default=0)
+    gap = next((at for at in range(last_data, len(rows)) if not any(rows[at])), len(rows))
+    top = len(rows)
+    while top > 1 and (not any(rows[top - 1]) or _is_footer(rows[top - 1], top > gap, profile)):
+        top -= 1
+    return rows[top:]
 
 
 def _is_footer(row: Row, is_apart: bool, profile: Profile) -> bool:
     """A row of data may lack its numbers too, so a footer must also read like one."""
-    first = next((cell for cell in row if cell), "")
-    if is_rule(row) or first.startswith("```") or CREDIT.match(first):
+    first = next(filter(None, row), "")[:LONGEST_VALUE]
+    if is_rule(row) or CREDIT.match(first):
         return not profile.shared_labels(row)
     fitting, other = profile.tally(row)
-    is_sparse = filled(row) < min(profile.usual_fill, JUDGED_COLUMNS)
     is_out_of_place = profile.tally(row[:1]) == (0, 1)
-    is_footnote = bool(FOOTNOTE.match(first)) and kind_of(first) == "text"
-    if is_out_of_place and other > 3 * fitting > 0:  # A sentence with a number in it.
+    if other > fitting and (is_apart or (is_out_of_place and (other > 1 or not fitting))):
         return True
+    is_sparse = filled(row) < min(profile.fill, JUDGED_COLUMNS)
+    is_footnote = bool(FOOTNOTE.match(first)) and kind_of(first) == "text"
     if fitting:  # Alien: Covenant, 2017 is data, unless it stands apart from the table.
         return is_footnote and (is_out_of_place or (is_apart and is_sparse))
-    if is_sparse:
-        is_sentence = filled(row) == 1 and (is_footnote or first.count(" ") >= 3)
-        return is_apart or is_out_of_place or is_sentence
-    return other > 0 and (is_apart or (is_out_of_place and (other > 1 or is_footnote)))
+    is_sentence = filled(row) == 1 and (is_footnote or first.count(" ") >= 3)
+    return is_sparse and (is_apart or is_sentence)
 
 
-def _second_table(grid: Grid, empty: np.ndarray, keep: np.ndarray, profile: Profile) -> list[int]:
-    """The rows from where, after an empty row, a different header follows."""
-    if len(profile.value_kinds) < 2:
-        return []
-    for at in (empty[:LONGEST_FOOTER] + 1).tolist():
-        if at + 1 < len(keep) and keep[at] and keep[:at].sum() > 1:
-            rows = _rows_at(grid, np.arange(at, min(at + 3, len(keep))))
-            for (row, below), is_new in zip(pairwise(rows), keep[at:], strict=False):
-                if is_new and profile.is_names(row) and profile.is_data(below):
-                    return list(range(at, len(keep)))
-    return []
-
-
-def _rows_at(grid: Grid, positions: np.ndarray) -> list[Row]:
-    """The cells of a few rows, as far across as the profile looks."""
-    first, last = int(positions[0]), int(positions[-1])
-    offsets = pa.array(positions - first)
-    columns = [
-        cells[first : last + 1].take(offsets).to_pylist() for cells in grid.columns[:JUDGED_COLUMNS]
-    ]
-    return [
-        [f"{cell:.15g}" if isinstance(cell, float) else (cell or "").strip() for cell in row]
-        for row in zip(*columns, strict=True)
-    ]
+def _second_table(
+    grid: Grid, is_empty: np.ndarray, is_header: np.ndarray, profile: Profile
+) -> int | None:
+    """Where, after an empty row and any titles, come other names or rows of another length."""
+    for gap in np.flatnonzero(is_empty[:-1] & ~is_empty[1:])[:MOST_GAPS] + 1:
+        if np.count_nonzero(~is_empty[:gap]) < 2:
+            continue
+        positions = np.arange(gap, min(gap + LONGEST_TITLE, len(is_empty)))
+        rows = grid.rows_at(positions)
+        numeric = [
+            at
+            for at, row in enumerate(rows)
+            if not is_comment(row[0])
+            and 2 * list(map(kind_of, row)).count("number") >= span(row) > 0
+        ]
+        first = next((at for at, row in enumerate(rows) if profile.is_data(row)), None)
+        if first is not None and len(profile.value_kinds) > 1:
+            if (
+                first
+                and not is_header[gap : gap + first].any()
+                and profile.is_names(rows[first - 1])
+            ):
+                return int(gap)
+        elif first is None and len(numeric) > 1 and grid.is_short[positions[numeric]].all():
+            return int(gap)
+    return None

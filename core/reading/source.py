@@ -6,15 +6,15 @@ import re
 from typing import BinaryIO
 
 import charset_normalizer
-import pyarrow as pa
 
 from ..common.errors import DataError
+from ..common.wording import quote
 from .limits import MAX_BYTES, check_bytes
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order of preference.
-SAMPLE_BYTES = 2**16
+# In order of preference. Given more to choose from, no library guesses well on short files.
+GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 SAVE_AS_CSV = "Save the table as a CSV file or an Excel workbook (.xlsx), and try again."
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
@@ -28,17 +28,19 @@ OTHER_FORMATS = {
     rb'\s*(\[\s*)*\{\s*("[^"]*"\s*:|\})|\s*\[\s*[\[\]]|\s*\[\s*[\r\n]': "JSON",
     rb'\s*\[[-\d"][^\]\n]*(\]\s*)?\Z': "a JSON list",
     rb"(?i)\s*<(!doctype|\?xml|html|table|svg|head|body|meta)\b": "a web page or XML",
+    rb"[-+.\d]+ (qid:\d+ )?1:\S+ 2:\S+ |[-+.\d]+( [1-9]\d*:(-?\d*\.\d+|\d)\b){2}": (
+        "a list of index:value pairs"
+    ),
 }
-CONTROL_CHARACTERS = bytes([*range(0x09), *range(0x0E, 0x1A)])
+CONTROL_CHARACTER = re.compile(rb"[\0-\x08\x0e-\x19]")
 
 
 def load(source: Source) -> bytes:
     """The bytes of the source, never more of them than the limit allows."""
     try:
         if isinstance(source, str | os.PathLike):
-            check_bytes(os.path.getsize(source))
             with open(source, "rb") as file:
-                return file.read()
+                return load(file)
         if isinstance(source, bytes | bytearray | memoryview):
             check_bytes(len(source))
             return bytes(source)
@@ -52,54 +54,42 @@ def load(source: Source) -> bytes:
         raise DataError("The file could not be opened. Check its name, and try again.") from error
     if not isinstance(data, bytes):
         raise DataError("The file is open as text. Open it in binary mode, and try again.")
-    check_bytes(len(data))
-    return data
+    return load(data)
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, which is what Arrow splits, and the encoding that it came in."""
     _refuse_other_formats(data)
-    encoding = encoding or _encoding_of(data)
+    encoding = encoding or guess_encoding(data, GUESSED_ENCODINGS)
     try:
-        stream = pa.transcoding_input_stream(pa.BufferReader(data), encoding, "utf-8")
-        text = data if codecs.lookup(encoding).name == "utf-8" else stream.read()
-    except (LookupError, TypeError, ValueError) as error:
-        raise UnicodeError from error
-    start = text[:SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
+        text = data.decode(encoding).removeprefix("\ufeff").encode()
+    except (LookupError, ValueError) as error:
+        raise DataError(
+            f"The file cannot be read in the encoding {quote(encoding)}. "
+            "Choose another encoding, or save the file as CSV UTF-8."
+        ) from error
+    start = text[: 2**14]
     _refuse_other_formats(start)
-    if len(start) - len(start.translate(None, CONTROL_CHARACTERS)) > 2 + len(start) / 20:
-        raise _not_text()
-    return text.replace(b"\0", b"").removesuffix(b"\x1a"), encoding
+    if len(CONTROL_CHARACTER.findall(start)) > 2 + len(start) / 20:
+        raise DataError(
+            "This file is not a workbook, nor text in a usual encoding. "
+            f"If it is text, choose its encoding. Otherwise: {SAVE_AS_CSV}"
+        )
+    text = text.replace(b"\0", b"").removesuffix(b"\x1a")
+    return data if text == data else text, encoding  # One copy of a large file is enough.
 
 
-def _encoding_of(data: bytes) -> str:
+def guess_encoding(data: bytes, choices: list[str]) -> str:
+    """The first of the choices that the bytes make sense in."""
+    # Tables are full of symbols, which at the usual threshold would count as garbled prose.
     matches = charset_normalizer.from_bytes(
-        _sample(data),
-        cp_isolation=ENCODINGS,
-        threshold=10,  # Tables are full of symbols, which would count as garbled prose.
-        preemptive_behaviour=False,
+        data, cp_isolation=choices, threshold=10, preemptive_behaviour=False
     )
-    if not matches:
-        raise _not_text()
-    return codecs.lookup(min((match.encoding for match in matches), key=ENCODINGS.index)).name
-
-
-def _sample(data: bytes) -> bytes:
-    """Some whole lines from where the file stops being ASCII, which all encodings share."""
-    starts = range(0, len(data), SAMPLE_BYTES)
-    start = next((at for at in starts if not data[at : at + SAMPLE_BYTES].isascii()), 0)
-    end = data.find(b"\n", start + SAMPLE_BYTES)
-    return data[start:] if end < 0 else data[start : end + end % 2]
+    possible = {encoding for match in matches for encoding in match.could_be_from_charset}
+    return codecs.lookup(next(filter(possible.__contains__, choices), choices[0])).name
 
 
 def _refuse_other_formats(data: bytes) -> None:
     for signature, kind in OTHER_FORMATS.items():
         if re.match(signature, data[:1024], re.DOTALL):
             raise DataError(f"This file is {kind}, not a table that can be read. {SAVE_AS_CSV}")
-
-
-def _not_text() -> DataError:
-    return DataError(
-        "This file is not a workbook, nor text in a usual encoding. "
-        f"If it is text, choose its encoding. Otherwise: {SAVE_AS_CSV}"
-    )

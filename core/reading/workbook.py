@@ -1,4 +1,4 @@
-"""Read one sheet of an Excel workbook as cells of text, to meet the same rules as a CSV file."""
+"""One sheet of an Excel workbook as cells of text, to meet the same rules as a CSV file."""
 
 import datetime
 import io
@@ -7,18 +7,22 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import IO
 
-import numpy as np
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from ..common.errors import DataError
-from ..common.wording import names, quote
-from .grid import Grid, PlainColumns, Row, span, to_columns
+from ..common.wording import count, names, quote
+from .grid import JUDGED_COLUMNS, Row, RowsPage, filled
 from .kinds import kind_of
 from .limits import HEAD_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE, check_shape
+from .receipt import Receipt
 from .source import SAVE_AS_CSV
-from .table import ReadOptions
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -27,38 +31,110 @@ OTHER_ZIPS = {
     "word/document.xml": "a Word document",
     "content.xml": "an OpenDocument file",
 }
-FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]+)(\d+)["'][^<>/]*>""")
+FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
+UNCOMPUTED = re.compile(rb'(?<!t="str")><f(?: [^<>]*+)?>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((*ZIP_SIGNATURES, OLD_EXCEL_SIGNATURE))
 
 
-class SheetPage:
-    def __init__(self, data: bytes, options: ReadOptions) -> None:
+class Workbook:
+    def __init__(self, data: bytes) -> None:
         with _explaining_damage():
-            if data.startswith(ZIP_SIGNATURES):
-                _check_archive(data)
-            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            listed = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            self.sheets = tuple(sheet.name for sheet in listed)
-            visible = [s.name for s in listed if s.visible == SheetVisibleEnum.Visible]
-            if options.sheet is not None and options.sheet not in self.sheets:
-                raise DataError(
-                    f"The workbook has no sheet called {quote(options.sheet)}. "
-                    f"Its sheets are {names(self.sheets)}."
-                )
-            choices = visible if options.sheet is None else [options.sheet]
-            self._sheet = _first_table(book, choices)
-            self.tail: list[Row] = []
-            self.name = self._sheet.name
-            self.head = list(islice(_rows(self._sheet), HEAD_ROWS + (options.header_row or 0)))
+            self._uncomputed = _check_archive(data) if data.startswith(ZIP_SIGNATURES) else 0
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            listed = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = tuple(sheet.name for sheet in listed)
+        self._visible = [s.name for s in listed if s.visible == SheetVisibleEnum.Visible]
 
-    def grid(self, start: int, width: int, plain: PlainColumns) -> Grid:
-        # Nothing can shift in a sheet, so a cell beside the table is one more column.
+    def page(self, receipt: Receipt) -> tuple[str, RowsPage]:
+        """The name and the cells of the chosen sheet, or else of the first that holds a table."""
+        chosen = receipt.options.sheet
+        if chosen is not None and chosen not in self.sheets:
+            raise DataError(
+                f"The workbook has no sheet called {quote(chosen)}. "
+                f"Its sheets are {names(self.sheets)}."
+            )
         with _explaining_damage():
-            columns = to_columns(islice(_rows(self._sheet), start, None), self._sheet.width)
-        return Grid(columns, np.arange(len(columns[0])) + start + 1)
+            sheet = self._first_table(receipt) if chosen is None else self._sheet(chosen)
+            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            merged = sheet.merged_cell_ranges
+        if not sheet.height:
+            raise DataError("The sheet is empty. Choose a sheet or a file that holds a table.")
+        if others := [name for name in self.sheets if name != sheet.name]:
+            receipt.note(f"Read the sheet {quote(sheet.name)}, and not {names(others)}.")
+        if self._uncomputed:
+            receipt.note(
+                f"The workbook has {count(self._uncomputed, 'formula')} with no saved result. "
+                "Such cells are blank: open the file in a spreadsheet, and save it again."
+            )
+        with_fractions = {
+            at for row in values for at, x in enumerate(row) if isinstance(x, float) and x % 1
+        }
+        rows = [list(map(_as_text, row)) for row in values]
+        if sum(_fill_down(rows, *corners) for corners in merged):
+            receipt.note("A cell that is merged down a column was repeated in each of its rows.")
+        head = rows[: HEAD_ROWS + (receipt.options.header_row or 0)]
+        return sheet.name, RowsPage(rows, [list(map(str.strip, r)) for r in head], with_fractions)
+
+    def _sheet(self, name: str) -> CalamineSheet:
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+        check_shape(sheet.height, sheet.width)
+        return sheet
+
+    def _first_table(self, receipt: Receipt) -> CalamineSheet:
+        names = self._visible or self.sheets
+        tables = list(islice(filter(_holds_table, map(self._sheet, names)), 2))
+        if len(tables) == 2:
+            first, second = (quote(sheet.name) for sheet in tables)
+            text = f"The sheet {first} was read. {second} holds a table too."
+            # What was chosen for one sheet says nothing about another.
+            receipt.assume(text, f"Read {second}", sheet=tables[1].name)
+        return tables[0] if tables else max(map(self._sheet, names), key=_numbers_in)
+
+
+def _number_counts(sheet: CalamineSheet) -> list[int]:
+    """How many numbers there are in each of the first rows that are not titles."""
+    rows = (list(map(_as_text, row[:JUDGED_COLUMNS])) for row in sheet.to_python(nrows=HEAD_ROWS))
+    return [[kind_of(c.strip()) for c in row].count("number") for row in rows if filled(row) > 1]
+
+
+def _holds_table(sheet: CalamineSheet) -> bool:
+    """A sheet that describes the table has a number here and there. The table has rows of them."""
+    counts = _number_counts(sheet)
+    with_numbers = len(counts) - counts.count(0)
+    is_mostly_numbers = with_numbers > 0.7 * len(counts)
+    return sum(amount > 1 for amount in counts) > 2 or (with_numbers > 2 and is_mostly_numbers)
+
+
+def _numbers_in(sheet: CalamineSheet) -> tuple[int, bool]:
+    amount = sum(_number_counts(sheet))
+    return amount if amount > 2 else 0, sheet.height > 0
+
+
+def _fill_down(rows: list[Row], first: tuple[int, int], last: tuple[int, int]) -> bool:
+    (top, at), (bottom, right) = first, last
+    if at != right or top >= min(bottom, len(rows)) or at >= len(rows[top]) or not rows[top][at]:
+        return False
+    for row in range(top + 1, min(bottom + 1, len(rows))):
+        if rows[row][at]:
+            break
+        rows[row][at] = rows[top][at]
+    return True
+
+
+def _as_text(value: object) -> str:
+    """A cell as text that reads back as exactly the same value."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(abs(value.total_seconds()), 60)
+        sign = "-" if value.days < 0 else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(
+            ".000"
+        )
+    return value.value if isinstance(value, CellError) else str(value)
 
 
 @contextmanager
@@ -73,7 +149,8 @@ def _explaining_damage() -> Iterator[None]:
         ) from error
 
 
-def _check_archive(data: bytes) -> None:
+def _check_archive(data: bytes) -> int:
+    """Refuse what is too large or no workbook, and count the formulas that have no result."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.namelist()
         if "xl/workbook.xml" not in parts:
@@ -86,19 +163,14 @@ def _check_archive(data: bytes) -> None:
                 f"Unpacked, the workbook is larger than the limit of "
                 f"{MAX_UNPACKED_BYTES // MEGABYTE} MB. Save the sheet as a CSV file, and try again."
             )
-        for part in parts:
-            if "sheet" in part.lower():
-                with archive.open(part) as xml:
-                    _check_extent(xml)
+        return sum(_check_sheet(archive.read(part)) for part in parts if "sheet" in part.lower())
 
 
-def _check_extent(xml: IO[bytes]) -> None:
+def _check_sheet(xml: bytes) -> int:
     """Calamine allocates the whole rectangle around the cells, however few of them there are."""
     rows = columns = 0
-    block = b""
-    while more := xml.read(MEGABYTE):
-        block = block[-256:] + more
-        if cells := FILLED_CELL.findall(block):
+    for start in range(0, len(xml), MEGABYTE):
+        if cells := FILLED_CELL.findall(xml, start, start + MEGABYTE + 256):
             rows = max(rows, *map(int, {digits for _, digits in cells}))
             columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
         if rows * columns > MAX_SHEET_CELLS:
@@ -107,42 +179,9 @@ def _check_extent(xml: IO[bytes]) -> None:
                 f"{MAX_SHEET_CELLS:,} cells. Delete any stray cells far from the table, "
                 "or save the table as a CSV file."
             )
+    return sum(1 for _ in UNCOMPUTED.finditer(xml)) if b"<f" in xml else 0
 
 
 def _column_number(letters: bytes) -> int:
     """A is 1, Z is 26, AA is 27."""
     return sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(reversed(letters)))
-
-
-def _first_table(book: CalamineWorkbook, choices: list[str]) -> CalamineSheet:
-    """The first sheet with rows of numbers, passing over covers; or else the first with cells."""
-    fallback = None
-    for name in choices:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        check_shape(sheet.height, sheet.width)
-        if not sheet.height:
-            continue
-        rows = (row[:50] for row in islice(_rows(sheet), HEAD_ROWS) if span(row) > 1)
-        numeric = (row for row in rows if "number" in map(kind_of, row))
-        if len(list(islice(numeric, 3))) == 3:
-            return sheet
-        fallback = fallback or sheet
-    if fallback is None:
-        raise DataError("The sheet is empty. Choose a sheet or a file that holds a table.")
-    return fallback
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    return (list(map(_as_text, row)) for row in sheet.iter_rows())
-
-
-def _as_text(value: object) -> str:
-    """A cell as text that reads back as exactly the same value."""
-    if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        # A fourth decimal keeps 1.234 from ever being taken for a thousand and more.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(value).strip()

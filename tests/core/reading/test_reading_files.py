@@ -187,7 +187,7 @@ def test_the_receipt_of_a_wide_file_stays_short():
     assert len(table.notes) == 40 and "more notes" in table.notes[-1]
 
 
-@pytest.mark.parametrize("options", [{"separator": "::"}, {"decimal": ";"}, {"header_row": -1}])
+@pytest.mark.parametrize("options", [{"separator": "ab"}, {"decimal": ";"}, {"header_row": -1}])
 def test_impossible_options_are_refused(options):
     with pytest.raises(DataError):
         ReadOptions(**options)
@@ -202,9 +202,9 @@ def test_long_rows_and_cells_leave_the_csv_module_as_it_is():
             read("x,y|" + "1,a|" * good_rows + '2,"b|' + f"3,{'c' * 2000}|" * 100)
 
 
-def test_text_in_two_encodings_is_refused():
-    with pytest.raises(DataError, match="encoding"):
-        read_table("x,y\né,1\n".encode() + b"a,1\n" * 50_000 + "é,2\n".encode("cp1252"))
+def test_text_in_two_encodings_is_asked_about():
+    table = read_table("x,y\né,1\n".encode() + b"a,1\n" * 50_000 + "é,2\n".encode("cp1252"))
+    assert [assumption.option for assumption in table.assumptions] == ["encoding"]
 
 
 def test_the_frame_can_be_edited():

@@ -31,7 +31,7 @@ def test_a_clean_file_has_no_notes():
         ("Rate,100|Gain,2||x,y|1,2|3,5|6,4", "rows 1 and 2"),
         ("x,y|s,m/s|1,2|3,5|6,4", "Skipped row 2"),
         ("x,y|-,-|1,2|3,5|6,4", "Skipped row 2"),
-        ('See "Two|lines".|Fit 1 2.5 3.5||Data: x y|1 2|3 5|6 4', "rows 1 and 2"),
+        ('See "Two|lines".|Fit 1 2.5 3.5||Data: x y|1 2|3 5|6 4', "rows 1, 2 and 3"),
         ("x,y|1,2|x,y|3,5|6,4", "Skipped row 3: the header again"),
         ("x,y|1,2|,|3,5|# checked|6,4", "Skipped row 5"),
         ("x,y|1,2|3,5|6,4||Source: ONS, 2024", "Skipped row 6"),
@@ -73,9 +73,6 @@ def test_a_markdown_table():
         ("m,s,g|1,2,3|4,5,7", ["m", "s", "g"], 2),
         ("a,a,,a (2)|1,2,3,4|5,6,7,1", ["a", "a (3)", "column 3", "a (2)"], 2),
         ("Men,,Women,|h,w,h,w|1,2,3,4|5,6,7,9", ["Men h", "Men w", "Women h", "Women w"], 2),
-        ("mpg,cyl|Mazda,21,6|Fiat,22.8,4", ["column 1", "mpg", "cyl"], 2),
-        ('"x" "y"|"1" 2.5 3|"2" 3.5 4', ["column 1", "x", "y"], 2),
-        ("size,beds|2104,3,399|1600,3,329", ["size", "beds", "column 3"], 2),
         ("city      pop|New York  8.4|Paris     2.1", ["city", "pop"], 2),
         ("# size: 3|1 5 3|4 5 7", ["column 1", "column 2", "column 3"], 2),
         ("Title||year,a,b|Europe,,|2001,1,2|2002,4,3|2003,5,9", ["year", "a", "b"], 3),
@@ -148,7 +145,7 @@ def test_totals_are_skipped(text):
 
 
 def test_a_row_called_total_is_pointed_out_even_if_kept():
-    assert "Row 5 (`Total`) was kept" in notes(read("firm,sales|BP,50|Shell,70|Eni,20|Total,60"))
+    assert "Kept row 5 (`Total`)" in notes(read("firm,sales|BP,50|Shell,70|Eni,20|Total,60"))
 
 
 def test_short_rows_are_padded():

@@ -108,7 +108,7 @@ def random_file(seed: int) -> tuple[bytes, pd.DataFrame]:
 def test_a_random_table_reads_back_exactly(seed):
     data, expected = random_file(seed)
     table = read_table(data)
-    assert not table.assumptions
+    assert {assumption.option for assumption in table.assumptions} <= {"encoding"}
     assert list(table.frame) == list(expected)
     for name in expected:
         np.testing.assert_array_equal(table.frame[name].to_numpy(), expected[name].to_numpy())
