@@ -16,9 +16,9 @@ from ..design.design import Design
 
 # Squared, it is near the ends of a float.
 WIDEST_STRETCH = 1e150
-# Past this condition, predictions are not sure to have six digits.
-WORST_CONDITION = 1e11
-# A λ/m of this on columns of unit size keeps the condition well below that.
+# Past this condition, six digits are not sure. Less is safe where λ alone picks the answer.
+WORST_CONDITION, WORST_IF_REDUNDANT = 1e11, 1e6
+# A λ/m of this on columns of unit size keeps the condition well below the first.
 NEVER_LOST = 1e-16
 
 
@@ -76,4 +76,5 @@ def is_solvable(design: Design, coordinates: Coordinates, l2: float) -> bool:
     pull = np.sqrt(l2 / design.examples.m * coordinates.penalty)
     R = design.summary.reduced(design.safest)[0]
     rows = np.vstack([R if coordinates.mix is None else R @ coordinates.mix, np.diag(pull)])
-    return bool(np.linalg.cond(rows / np.abs(rows).max(axis=0)) < WORST_CONDITION)
+    worst = WORST_IF_REDUNDANT if design.redundancy.found else WORST_CONDITION
+    return bool(np.linalg.cond(rows / np.abs(rows).max(axis=0)) < worst)

@@ -15,7 +15,7 @@ from ..design.basis import Basis
 from ..design.design import Design
 from ..textbook import linear, logistic
 from .cost import Cost, RowCost, SummaryCost, TextbookCost
-from .least_squares import normal_equation_by_qr
+from .least_squares import FAINT, normal_equation_by_qr, without_rounding
 from .losses import LogLoss, Loss, SquaredLoss
 from .metrics import classification_metrics, log_odds, regression_metrics
 from .newton import careful_newton
@@ -121,6 +121,9 @@ class LeastSquares(Family):
         self, design: Design, cost: Cost, penalties: Matrix, start: Vector | None = None
     ) -> list[Minimum]:
         assert isinstance(cost, SummaryCost)
+        faint = ((penalties > 0) & (penalties < FAINT * cost.m)).any()
+        if faint and design.redundancy.found:
+            cost = without_rounding(cost, design)
         return normal_equation_by_qr(cost, penalties)
 
     def polished(self, design: Design, solution: Solution) -> Solution:

@@ -1,10 +1,16 @@
 """The careful form of the normal equation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..common.arrays import Matrix, triangular_factor
+from ..design.design import Design
 from .cost import SummaryCost
 from .solution import Minimum
+
+# Under this λ/m, the rounding in redundant columns would pull at their weights noticeably.
+FAINT = 1e-6
 
 
 def normal_equation_by_qr(cost: SummaryCost, penalties: Matrix) -> list[Minimum]:
@@ -23,3 +29,11 @@ def normal_equation_by_qr(cost: SummaryCost, penalties: Matrix) -> list[Minimum]
     thetas = np.linalg.solve(R[:, :n, :n], R[:, :n, n:])[..., 0].astype(np.float64)
     costs = cost.mean_losses(thetas) + (thetas * shrinkage * thetas).sum(axis=1) / 2
     return list(map(Minimum, thetas, costs))
+
+
+def without_rounding(cost: SummaryCost, design: Design) -> SummaryCost:
+    """The cost with nothing in the directions that redundant columns only seem to reach."""
+    U = np.linalg.svd(design.summary.reduced(design.standard)[0])[0]
+    R = U.T @ cost.R
+    R[design.redundancy.rank :] = 0
+    return replace(cost, R=R, r=U.T @ cost.r)

@@ -81,7 +81,7 @@ def training_designs(design: Design, parts: list[tuple[Rows, Rows]]) -> Iterator
 
 def _can_pool(design: Design) -> bool:
     examples = design.examples
-    filled = examples.encoder.fills is not None and bool(examples.blanks)
+    filled = examples.encoder.fills is not None and not np.isfinite(examples.values).all()
     return family_of(examples).is_quadratic and examples.m >= WORTH_POOLING and not filled
 
 

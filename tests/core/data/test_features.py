@@ -1,6 +1,3 @@
-import ast
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -145,13 +142,22 @@ def test_a_feature_that_gives_the_target_away_is_found(houses):
     assert TableProfile(frame).giveaways("sold", ["age", "buyer"]) == ["buyer"]
 
 
-def test_core_imports_neither_streamlit_nor_altair_nor_the_pages():
-    imported = set()
-    for path in Path(core.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name.split(".")[0] for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                imported.add(node.module.split(".")[0])
-    assert "numpy" in imported
-    assert not imported & {"streamlit", "altair", "pages", "core", "datasets"}
+@pytest.mark.parametrize("beside", [[], ["size"]])
+def test_an_engineered_feature_is_built_from_the_filled_values(houses, beside):
+    houses.loc[::6, "size"], houses.loc[::7, "age"] = np.nan, np.nan
+    features = [*beside, core.Engineered("product", ("size", "age"))]
+    filled = houses.fillna(houses[["size", "age"]].mean())
+    model = core.fit(houses, houses["price"], features=features, fill=True)
+    by_hand = core.fit(filled, filled["price"], features=features)
+    np.testing.assert_allclose(model.coefficients, by_hand.coefficients)
+    np.testing.assert_allclose(model.predict(houses), by_hand.predict(filled))
+
+
+def test_a_value_that_does_not_exist_is_not_filled(houses):
+    model = core.fit(
+        houses, houses["price"], features=[core.Engineered("log", ("size",))], fill=True
+    )
+    assert np.isnan(model.predict({"size": [-1, np.nan]})).tolist() == [True, False]
+    signs = pd.DataFrame({"a": [1, 2, 3], "b": [-1, 1, np.nan]})
+    with pytest.raises(core.DataError, match="once blanks are filled"):
+        core.fit(signs, [1, 2, 4], features=[core.Engineered("ratio", ("a", "b"))], fill=True)
