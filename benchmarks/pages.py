@@ -72,14 +72,15 @@ def sliders(browser: Browser, url: str, empty: Page) -> None:
     tabs = ["Side by side", "Learn", "Watch", "Explore", "Predict", "Practise", "Export"]
     heading("Slider to redraw", "Empty app", *tabs, "Slowest view")
     for key, topic in TOPICS.items():
-        for slider in ["Learning rate α", *["Penalty λ"] * bool(topic.degree)]:
+        for slider in ["Learning rate α", "Penalty λ"] if topic.degree else ["Learning rate α"]:
             page, base = wide_page(browser, f"{url}/{key}"), redraw(empty, turns=12)
             firsts, times = [], {}
             for tab in tabs:
                 click(page, "tab", tab)
                 for i, view in enumerate(name or tab for name in each_view(page)):
                     times[view] = redraw(page, slider, turns=4 if i else 6) / base
-                    firsts += [f"{times[view]:.1f}×"] * (i == 0)
+                    if i == 0:
+                        firsts.append(f"{times[view]:.1f}×")
             slowest = max(times, key=times.__getitem__)
             name = f"{topic.name}, {slider[-1]}"
             row(name, f"{milliseconds(base)} ms", *firsts, f"{slowest}, {times[slowest]:.1f}×")

@@ -4,12 +4,13 @@ An address ends up in histories and logs. So one's own table is named there only
 fingerprint, and its columns and labels only by their positions.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote, unquote
 
-from core import DataError, Engineered
+from core import Engineered
 from core.data.features import Choice
 from datasets import CATALOGUE
 
@@ -37,6 +38,11 @@ def _feature(text: str) -> Choice:
     return Engineered(operation, tuple(columns)) if columns else text
 
 
+def _labels_of(text: str) -> tuple[tuple[str, ...], ...]:
+    """'town|Bray,town|Cole'."""
+    return tuple(tuple(map(unquote, pair.split("|"))) for pair in filter(None, text.split(",")))
+
+
 READERS: dict[str, Callable[[str], Any]] = {
     "target": str,
     "features": lambda text: tuple(dict.fromkeys(map(_feature, filter(None, text.split(","))))),
@@ -51,6 +57,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "iterations": _or_auto,
     "threshold": float,
     "start": lambda text: tuple(map(float, text.split(","))),
+    "merged_labels": _labels_of,
+    "dropped_labels": _labels_of,
 }
 
 
@@ -60,6 +68,8 @@ def _spell(value: Any) -> str:
             return "auto"
         case bool():
             return "on" if value else "off"
+        case ((str(), str()), *_):
+            return ",".join("|".join(quote(name, safe=" ") for name in pair) for pair in value)
         case tuple():
             return ",".join(map(_spell, value))
         case Engineered("power", (column,), power):
@@ -111,13 +121,7 @@ def follow_settings(choices: Choices) -> None:
         for name, text in asked.items():
             with suppress(KeyError, ValueError):
                 changes[name] = checked_setting(name, READERS[name](text))
-        if choices.identity in CATALOGUE:
-            choices.reset(**changes)
-            return
-        positive = changes.pop("positive", None)
-        choices.reset(**_renamed(changes, _numbered(list(choices.source.profile.columns))))
-        if label := _numbered(_labels(choices)).get(positive or ""):
-            choices.change(positive=label)
+        choices.reset(**_translated(choices, changes, _name_at))
 
 
 def publish_table(identity: str, example: str, **settings: str) -> None:
@@ -133,13 +137,7 @@ def publish_settings(choices: Choices) -> None:
 
 
 def _spelled(choices: Choices) -> dict[str, str]:
-    changes = choices.changes
-    if choices.identity not in CATALOGUE:
-        columns = _numbered(list(choices.source.profile.columns))
-        changes = _renamed(changes, {name: number for number, name in columns.items()})
-        if label := changes.pop("positive", None):
-            numbers = (number for number, it in _numbered(_labels(choices)).items() if it == label)
-            changes["positive"] = next(numbers, None)
+    changes = _translated(choices, choices.changes, _position_of)
     return {
         name: _spell(changes[name])
         for name in READERS
@@ -147,28 +145,55 @@ def _spelled(choices: Choices) -> dict[str, str]:
     }
 
 
-def _numbered(names: Sequence[str]) -> dict[str, str]:
-    return {str(number): name for number, name in enumerate(names, 1)}
+def _position_of(names: Sequence[str], name: str) -> tuple[str, str]:
+    return name, str(names.index(name) + 1)
 
 
-def _labels(choices: Choices) -> tuple[str, ...]:
-    try:
-        return choices.labels(choices.settings().target)
-    except DataError:
-        return ()
+def _name_at(names: Sequence[str], position: str) -> tuple[str, str]:
+    name = dict(enumerate(names, 1))[int(position)]
+    return name, name
 
 
-def _renamed(changes: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
-    """The changes with other names for their columns. A column that has none is left out."""
+def _translated(
+    choices: Choices,
+    changes: dict[str, Any],
+    translate: Callable[[Sequence[str], str], tuple[str, str]],
+) -> dict[str, Any]:
+    """Names as positions, or the reverse. A setting that names what is not there is left out.
+
+    `translate` finds a column or a label in a list, and gives its name and its translation.
+    """
+    if choices.identity in CATALOGUE:
+        return changes
+    profile, kind = choices.source.profile, choices.topic.kind
+    columns = list(profile.columns)
+
+    def column(given: str) -> str:
+        return translate(columns, given)[1]
 
     def feature(choice: Choice) -> Choice:
         if isinstance(choice, str):
-            return names[choice]
-        return replace(choice, columns=tuple(names[column] for column in choice.columns))
+            return column(choice)
+        return replace(choice, columns=tuple(map(column, choice.columns)))
 
-    renamed = {name: value for name, value in changes.items() if name not in ("target", "features")}
-    with suppress(KeyError):
-        renamed["target"] = names[changes["target"]]
-    with suppress(KeyError):
-        renamed["features"] = tuple(map(feature, changes["features"]))
-    return renamed
+    def label_of(pair: tuple[str, str]) -> tuple[str, str]:
+        name, translation = translate(columns, pair[0])
+        return translation, translate(profile.categories(name), pair[1])[1]
+
+    def positive(given: str) -> str:
+        chosen = changes.get("target")
+        target = translate(columns, chosen)[0] if chosen else profile.target(kind)
+        return translate(choices.labels(target), given)[1]
+
+    ways: dict[str, Callable[[Any], Any]] = {
+        "target": column,
+        "features": lambda features: tuple(map(feature, features)),
+        "positive": positive,
+        "merged_labels": lambda pairs: tuple(map(label_of, pairs)),
+        "dropped_labels": lambda pairs: tuple(map(label_of, pairs)),
+    }
+    translated = {}
+    for name, value in changes.items():
+        with suppress(KeyError, ValueError):
+            translated[name] = ways[name](value) if name in ways and value is not None else value
+    return translated

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from core import DataError
+from core.common.errors import NeedsScaling
 from core.common.reporting import reporting_to
+from core.verdict import SCALE
 from datasets import CATALOGUE
 
 from . import links
@@ -71,6 +73,10 @@ def _set_up(choices: Choices) -> Analysis | None:
                 return Analysis(choices, settings)
         except DataError as error:
             st.error(str(error))
+            if isinstance(error, NeedsScaling):
+                st.button(
+                    SCALE.label, on_click=choices.change, kwargs=SCALE.options, type="primary"
+                )
             _offer_fill(choices, settings.fill)
     with st.container(horizontal=True):
         if choices.changes:

@@ -15,7 +15,15 @@ from .workspace.document import checked_setting
 from .workspace.value import Settings
 
 # A starting point is a θ, which means something else once any of these changes.
-MOVES_THE_MAP = {"target", "features", "degree", "scaling", "centre"}
+MOVES_THE_MAP = {
+    "target",
+    "features",
+    "degree",
+    "scaling",
+    "centre",
+    "merged_labels",
+    "dropped_labels",
+}
 
 
 def columns_of(choice: Choice) -> tuple[str, ...]:

@@ -7,12 +7,13 @@ from typing import Any
 
 import streamlit as st
 
+from core import DataError
 from core.common.wording import quote
 from core.reading import MAX_BYTES
 
 from . import saving, tables
 from .server import internals
-from .workspace import inputs, saved, store
+from .workspace import inputs, saved
 
 internals.keep_uploads_off_the_disk(2 * MAX_BYTES)
 _numbers = count()
@@ -26,12 +27,17 @@ class Uploader:
 
     def hear(self, files: list[Any]) -> None:
         """The browser goes on naming a file until its uploader is replaced."""
+        refusals = []
         for file in files:
             if file.file_id not in self.taken and hasattr(file, "getvalue"):
                 self.taken.add(file.file_id)
-                with store.refusing(f"{quote(file.name)} could not be used. "):
+                try:
                     self.on_file(file.name, file.getvalue())
+                except DataError as error:
+                    refusals.append(f"{quote(file.name)} could not be used. {error}")
                 internals.drop_an_upload(file.file_id)
+        if refusals:
+            raise DataError(" ".join(refusals))
 
 
 def uploader(label: str, key: str, on_file: Callable[[str, bytes], object]) -> None:

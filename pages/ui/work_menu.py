@@ -27,7 +27,7 @@ def save_or_remove(source: Source) -> None:
         return
     with menu:
         st.caption(
-            "One file holds this table, its edits, its settings and the open view. "
+            "Save this table's whole file, with your edits, settings and open view. "
             "Whoever uploads it sees what you see."
         )
         st.text_area(

@@ -85,7 +85,7 @@ def test_a_headerless_upload_is_fitted_and_survives_page_switches(page, url):
     assert "does not suit logistic regression" in main_text(page)
     click(page, "link", "Linear")
     assert "After 2 steps" in main_text(page)
-    assert re.fullmatch(rf"{url}/linear\?table=\w{{12}}&iterations=2", page.url)
+    assert re.fullmatch(rf"{url}/linear\?table=[\w-]+&iterations=2", page.url)
 
 
 def test_the_replay_plays_pauses_steps_and_scrubs_with_no_rerun(page, url):
@@ -112,10 +112,10 @@ def test_the_replay_plays_pauses_steps_and_scrubs_with_no_rerun(page, url):
 def test_fitting_by_hand_and_clicking_the_contours(page, url):
     visit(page, f"{url}/linear?tab=Explore")
     page.locator("input[name=w]").fill("200")
-    page.locator("input[name=b]").fill("93")
+    page.locator("input[name=b]").fill("94")
     size, price = pd.read_csv("datasets/flats.csv").to_numpy().T
     expect(page.locator(CHART)).to_contain_text(
-        f"J = {np.mean((200 * size + 93 - price) ** 2) / 2:.5g}"
+        f"J = {np.mean((200 * size + 94 - price) ** 2) / 2:.5g}"
     )
 
     page.locator(f"{CHART} .mark-rect path").last.click(force=True)

@@ -161,7 +161,7 @@ def _editor(source: Source) -> None:
         grid = inputs.scratch()["grid"] = Grid.of(source, first, size)
     config = {
         NUMBER: st.column_config.NumberColumn("Row", disabled=True, width=60, pinned=True),
-        IN_USE: st.column_config.CheckboxColumn("Use", default=True, width=50, pinned=True),
+        IN_USE: st.column_config.CheckboxColumn("Use", default=True, width=64, pinned=True),
     } | {
         str(j): st.column_config.TextColumn(name, alignment="left" if kind == "label" else "right")
         for j, (name, kind) in enumerate(grid.columns)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 import core
-from core.common.wording import quote
+from core.common.wording import count, quote
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
 from core.teaching.practice import TITLES
@@ -103,6 +103,8 @@ def _own_data() -> None:
     if refusal := store.refusal():
         st.error(refusal)
     workspace = store.current()
+    if workspace.current in workspace.tables:
+        _say_if_ready(str(workspace.current))
     for identity in workspace.newest_first():
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.page_link(
@@ -121,3 +123,17 @@ def _own_data() -> None:
         "after you close this tab."
     )
     work_menu.forget_button()
+
+
+def _say_if_ready(identity: str) -> None:
+    """A table that is still in the browser is not fetched just for this."""
+    file = store.current().tables[identity].file
+    if not files.is_here(file):
+        return
+    try:
+        with st.spinner("Reading the table"):
+            rows = len(sources.find(identity).table.frame)
+    except sources.Unreadable as error:
+        st.error(f"{quote(file.name)} could not be used. {error} Open it below to try another way.")
+    else:
+        st.success(f"{quote(file.name)} is ready on every page, with {count(rows, 'row')}.")

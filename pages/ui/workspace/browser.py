@@ -97,7 +97,7 @@ def finish(slot: DeltaGenerator, needed: File | None = None) -> None:
         # Following a link is one step of the history, however it then comes to be spelled.
         data["replace"] = address.link is not None
     if is_present():
-        data |= {"work": _work(talk), "finished": talk.heard.get("turn"), "held": _keepable()}
+        data |= {"work": _work(talk), "finished": talk.heard.get("turn"), "held": _keepable(talk)}
         _send(slot, f"{KEY}.end", data | {"forget": talk.forgetting})
     elif "go" in data:
         st.switch_page(f"pages/{data['go']['page']}.py")
@@ -165,7 +165,9 @@ def _parts(query: str) -> dict[str, str]:
     return {name: text for name, text in parts if not name.startswith("embed")}
 
 
-def _keepable() -> list[str]:
+def _keepable(talk: Talk) -> list[str]:
+    if talk.unreadable:
+        return []
     packed = per_visitor(Store).packed
     named = store.current().files()
     return [key for key, file in named.items() if key in packed and file.size <= files.KEPT_BYTES]
@@ -176,7 +178,8 @@ def _deliver_files(talk: Talk, slot: DeltaGenerator) -> None:
     if (wish := talk.heard.get("wish")) and wish["count"] != talk.wishes:
         talk.wishes = wish["count"]
         talk.delivered.difference_update(wish["digests"])
-    for digest in _keepable():
+    talk.delivered.intersection_update(keepable := _keepable(talk))
+    for digest in keepable:
         if digest not in talk.delivered:
             _send(slot, f"{KEY}.{digest}", digest.encode() + per_visitor(Store).packed[digest])
             talk.delivered.add(digest)
@@ -190,6 +193,6 @@ def _receive(talk: Talk, digest: str, start: int, text: str, last: bool) -> None
     with uninterrupted():
         packed += base64.b64decode(text)
         if last or len(packed) > 2 * files.KEPT_BYTES:
-            files.take_back(file, bytes(packed))
-            talk.delivered.add(digest)
+            if files.take_back(file, bytes(packed)):
+                talk.delivered.add(digest)
             talk.arriving = "", bytearray()

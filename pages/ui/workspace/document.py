@@ -62,8 +62,8 @@ def from_json(text: bytes | str) -> Document:
 
 def checked_setting(name: str, value: Any) -> Any:
     """A setting as it will come back from storage, or a `DataError` that says why it cannot be."""
-    if name in RULES and not RULES[name][0](value):
-        raise DataError(RULES[name][1])
+    if name in RULES:
+        RULES[name](value)
     try:
         text = msgspec.json.encode(value, enc_hook=np.generic.item)
         return msgspec.json.decode(text, type=SETTING_TYPES[name], strict=False)
@@ -84,5 +84,7 @@ def _drop_settings_out_of_range(workspace: Workspace) -> None:
     for pages in workspace.settings.values():
         for changes in pages.values():
             for name in changes.keys() & RULES.keys():
-                if not RULES[name][0](changes[name]):
+                try:
+                    RULES[name](changes[name])
+                except DataError:
                     del changes[name]

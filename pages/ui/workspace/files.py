@@ -63,8 +63,12 @@ def hold(digest: str, content: bytes) -> None:
     store.packed[digest] = sink.getvalue().to_pybytes()
 
 
+def is_here(file: File) -> bool:
+    return file.sha256 in per_visitor(Store).packed
+
+
 def is_gone(file: File) -> bool:
-    return file.sha256 not in per_visitor(Store).packed and (
+    return not is_here(file) and (
         file.size > KEPT_BYTES or file.sha256 in per_visitor(NotInBrowser)
     )
 
@@ -84,7 +88,7 @@ def _unpack(packed: bytes, size: int) -> bytes:
     return pa.CompressedInputStream(pa.BufferReader(packed), "zstd").read(size)
 
 
-def take_back(file: File, packed: bytes) -> None:
+def take_back(file: File, packed: bytes) -> bool:
     """What the browser had stored counts only if it is the very file."""
     try:
         intact = hashlib.sha256(_unpack(packed, file.size)).hexdigest() == file.sha256
@@ -94,3 +98,4 @@ def take_back(file: File, packed: bytes) -> None:
         per_visitor(Store).packed[file.sha256] = packed
     else:
         per_visitor(NotInBrowser).add(file.sha256)
+    return intact

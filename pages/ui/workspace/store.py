@@ -46,12 +46,12 @@ def refuse(message: str) -> None:
 
 
 @contextmanager
-def refusing(lead: str = "") -> Iterator[None]:
+def refusing() -> Iterator[None]:
     """For a callback, which can draw nothing: the page shows its `DataError` later."""
     try:
         yield
     except DataError as error:
-        refuse(f"{lead}{error}")
+        refuse(str(error))
 
 
 def refusal() -> str:

@@ -4,17 +4,23 @@ These classes are the stored format, which every later release must open. Give a
 default, and never rename a field or change its meaning. See docs/workspace.md.
 """
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta
 
-from core import ReadOptions
-from core.common.limits import HIGHEST_DEGREE
+from core import DataError, ReadOptions
+from core.common.limits import (
+    HIGHEST_DEGREE,
+    LONGEST_OFFERED_RUN,
+    check_alpha,
+    check_iterations,
+    check_penalty,
+)
 from core.data.features import Choice
 from core.textbook.scaling import SCALINGS
-from core.verdict import LONGEST_OFFERED_RUN
 
 LONGEST_NOTE = 5_000
 
@@ -39,19 +45,36 @@ class Settings:
     iterations: int | None = None
     start: tuple[float, ...] | None = None
     threshold: float = 0.5
+    # Each is a column and one of its labels.
+    merged_labels: tuple[tuple[str, str], ...] = ()
+    dropped_labels: tuple[tuple[str, str], ...] = ()
 
 
-# What each plain setting may be, and what to say when it is not.
-RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "degree": (lambda d: 1 <= d <= HIGHEST_DEGREE, f"The degree goes from 1 to {HIGHEST_DEGREE}."),
-    "scaling": (lambda s: s in SCALINGS, "There is no such scaling."),
-    "l2": (lambda l2: l2 is not None and 0 <= l2 <= 1e12, "λ goes from 0, for none, to 1e12."),
-    "alpha": (lambda a: a is None or 0 < a <= 1e300, "α must be above 0, or auto."),
-    "threshold": (lambda t: 0 < t < 1, "The threshold lies between 0 and 1."),
-    "iterations": (
-        lambda k: k is None or (1 <= k <= LONGEST_OFFERED_RUN and k % 1 == 0),
-        f"Iterations must be a whole number from 1 to {LONGEST_OFFERED_RUN:,}, or auto.",
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise DataError(otherwise)
+
+
+def _check_steps(iterations: float | None) -> None:
+    _require(iterations is None or iterations >= 1, "Descent takes at least 1 step, or auto.")
+    check_iterations(iterations, LONGEST_OFFERED_RUN)
+
+
+def _check_l2(l2: float | None) -> None:
+    _require(l2 is not None and l2 <= 1e12, "λ goes from 0, for none, to 1e12.")
+    check_penalty(l2 or 0)
+
+
+# The settings that have a range. Each check raises a `DataError` that says what it is.
+RULES: dict[str, Callable[[Any], None]] = {
+    "degree": lambda d: _require(
+        1 <= d <= HIGHEST_DEGREE, f"The degree goes from 1 to {HIGHEST_DEGREE}."
     ),
+    "scaling": lambda name: _require(name in SCALINGS, "There is no such scaling."),
+    "l2": _check_l2,
+    "alpha": check_alpha,
+    "iterations": _check_steps,
+    "threshold": lambda t: _require(0 < t < 1, "The threshold lies between 0 and 1."),
 }
 
 
@@ -127,10 +150,8 @@ class Workspace:
 
     def add(self, table: OwnTable) -> str:
         """Add a table, and show it on every page. Returns its identity."""
-        identity, copy = fingerprint(table.file.sha256), 1
-        while identity in self.tables:
-            copy += 1
-            identity = f"{fingerprint(table.file.sha256)}-{copy}"
+        # Another tab may be adding the same file, unseen from here.
+        identity = f"{fingerprint(table.file.sha256)}-{secrets.token_hex(3)}"
         self.tables[identity] = table
         self.show_everywhere(identity)
         return identity
@@ -149,4 +170,4 @@ class Workspace:
 
 def fingerprint(digest_or_identity: str) -> str:
     """The start of a file's digest. The same file has the same one in anybody's workspace."""
-    return digest_or_identity[:12]
+    return digest_or_identity[:10]
