@@ -90,11 +90,12 @@ def _separated(problem: Problem) -> Verdict:
 
     classes = examples.target.negative, examples.target.positive
     facts = listing((f"{g} ({count(g.rows, 'row')}, {quote(classes[g.y])})" for g in groups), 4)
-    cause = str(groups[0]) if len(groups) == 1 else count(len(groups), "group")
-    reason = (
-        f"There is only one class among the rows with {facts}. Being ever surer of those rows "
-        "always costs less, and harms no others."
-    )
+    if len(groups) == 1:
+        cause, reason = str(groups[0]), f"The rows with {facts} are all of one class."
+    else:
+        cause = f"each of {len(groups):,} groups"
+        reason = f"Within each of these, the rows are all of one class: {facts}."
+    reason += " Being ever surer of those rows always costs less, and harms no others."
     fixes = (*_label_fixes(problem, groups), *penalty, *_drop_fix(problem, groups))
     return Verdict("separated", f"No best fit: only one class in {cause}", reason + ending, fixes)
 

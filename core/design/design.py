@@ -10,7 +10,7 @@ import numpy as np
 
 from ..common.arrays import Matrix, Vector, triangular_factor
 from ..common.errors import DataError
-from ..common.lazy import lazy
+from ..common.lazy import kept, lazy
 from ..common.limits import MAX_DEGREE, check_design_size
 from ..common.wording import quote
 from ..data.examples import Examples
@@ -130,6 +130,7 @@ class Design:
     def extent(self) -> tuple[Vector, Vector]:
         return column_extent(self.expanded)
 
+    @kept
     def basis(self, scaling: str) -> Basis:
         mean, sigma = self.summary.mean[:-1], self.summary.sigma[:-1]
         shift, scale = shift_and_scale(scaling, mean, sigma, lambda: self.extent)

@@ -50,7 +50,7 @@ class Summary:
 
     def of_first(self, terms: Terms) -> "Summary":
         """That of a lower degree, whose terms are the first of these."""
-        kept = np.r_[: len(terms), -1]
+        kept = np.array([*range(len(terms)), -1])
         pivot, origin = self.pivot[kept], self.origin
         if origin is not None and not terms.products:  # A straight line is never centred.
             pivot, origin = pivot + np.append(origin, 0), None

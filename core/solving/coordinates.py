@@ -9,8 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, pivoted_qr
-from ..common.lazy import lazy
+from ..common.arrays import Mask, Matrix, Vector, pivoted_qr
 from ..design.basis import Basis
 from ..design.design import Design
 
@@ -33,12 +32,8 @@ class Coordinates:
     mix: Matrix | None = None
     to_weights: Matrix | None = None
 
-    @lazy
-    def lightest(self) -> float:
-        return float(self.penalty[self.penalty > 0].min(initial=np.inf))
-
-    def theta(self, v: Vector) -> Vector:
-        return v if self.mix is None else self.mix @ v
+    def theta(self, v: np.ndarray) -> np.ndarray:
+        return v if self.mix is None else v @ self.mix.T
 
 
 def unpenalised(design: Design) -> Coordinates:
@@ -67,14 +62,22 @@ def _penalty(stretch: Vector) -> Vector:
     return np.clip(np.abs(stretch), 1 / WIDEST_STRETCH, WIDEST_STRETCH) ** -2.0
 
 
-def is_solvable(design: Design, coordinates: Coordinates, l2: float) -> bool:
-    """Unscaled powers can be so large that λ is lost in their rounding, just where it is needed."""
-    if not design.terms.products or l2 * coordinates.lightest > design.examples.m * NEVER_LOST:
-        return True
+def solvable(design: Design, coordinates: Coordinates, l2s: Vector) -> Mask:
+    """Which λ are above 0, and not lost in the rounding of huge powers where they are needed."""
+    shrinkages = l2s / design.examples.m
+    if not design.terms.products:
+        return shrinkages > 0
+    sure = shrinkages * coordinates.penalty[int(design.intercept) :].min() > NEVER_LOST
+    for i in np.flatnonzero(~sure & (shrinkages > 0)):
+        sure[i] = _is_well_posed(design, coordinates, shrinkages[i])
+    return sure
+
+
+def _is_well_posed(design: Design, coordinates: Coordinates, shrinkage: float) -> bool:
     if design.is_lopsided:  # The summary says little about the rows that decide this fit.
         return not design.redundancy.found
-    pull = np.sqrt(l2 / design.examples.m * coordinates.penalty)
     R = design.summary.reduced(design.safest)[0]
-    rows = np.vstack([R if coordinates.mix is None else R @ coordinates.mix, np.diag(pull)])
+    pull = np.diag(np.sqrt(shrinkage * coordinates.penalty))
+    rows = np.vstack([R if coordinates.mix is None else R @ coordinates.mix, pull])
     worst = WORST_IF_REDUNDANT if design.redundancy.found else WORST_CONDITION
     return bool(np.linalg.cond(rows / np.abs(rows).max(axis=0)) < worst)

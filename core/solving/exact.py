@@ -1,17 +1,16 @@
 """The best θ for a design. Every exact fit, in a fold or a sweep too, comes from here."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..common.arrays import Vector
+from ..common.arrays import Mask, Matrix, Vector
 from ..common.errors import DataError, NeedsScaling
 from ..design.basis import Basis
 from ..design.design import Design
-from .coordinates import Coordinates, is_solvable, penalising, unpenalised
+from .coordinates import Coordinates, penalising, solvable, unpenalised
 from .cost import Cost
 from .family import family_of
 from .solution import Minimum, Solution
@@ -21,35 +20,36 @@ _unpenalised: WeakKeyDictionary[Design, Solution] = WeakKeyDictionary()
 
 
 def lowest_points(
-    design: Design, chosen: Basis, l2s: Sequence[float], near: Solution | None = None
-) -> list[Minimum | None]:
-    """For each λ on the weights of the `chosen` basis, the best θ in the design's safest one.
+    design: Design, chosen: Basis, l2s: Vector, near: Solution | None = None
+) -> tuple[Matrix, Mask]:
+    """For each λ on the `chosen` weights: the best θ in the safest basis, and if it is a minimum.
 
-    It is None where floats cannot find it. `near` is a fit with the same terms to start from.
+    θ is NaN where floats cannot find it. `near` is a fit with the same terms to start from.
     """
     basis = design.safest
     cost = family_of(design.examples).fast_cost(design, basis)
     start = basis.express(near.theta, near.basis) if near and near.status == "converged" else None
-    groups = [(unpenalised(design), [0.0])] if 0 in l2s else []
-    if any(l2s):
+    thetas, settled = np.full((len(l2s), design.size), np.nan), np.zeros(len(l2s), dtype=bool)
+
+    def find(coordinates: Coordinates, which: Mask) -> None:
+        if which.any():
+            found = _minima(design, cost, coordinates, l2s[which], start)
+            thetas[which] = coordinates.theta(np.array([each.theta for each in found]))
+            settled[which] = [each.status == "converged" for each in found]
+
+    if not l2s.all():
+        find(unpenalised(design), l2s == 0)
+    if l2s.any():
         coordinates = penalising(design, chosen)
-        groups.append((coordinates, [x for x in l2s if x and is_solvable(design, coordinates, x)]))
-    found = {
-        l2: minimum
-        if coordinates.mix is None
-        else minimum._replace(theta=coordinates.theta(minimum.theta))
-        for coordinates, group in groups
-        if group
-        for l2, minimum in zip(group, _minima(design, cost, coordinates, group, start), strict=True)
-    }
-    return list(map(found.get, l2s))
+        find(coordinates, solvable(design, coordinates, l2s))
+    return thetas, settled
 
 
 def _minima(
     design: Design,
     cost: Cost,
     coordinates: Coordinates,
-    l2s: Sequence[float],
+    l2s: Vector,
     start: Vector | None = None,
 ) -> list[Minimum]:
     """The choice of solver. The answers are in these coordinates."""
@@ -78,11 +78,12 @@ def solve(design: Design, chosen: Basis, l2: float) -> Solution:
 
 
 def _solve(design: Design, coordinates: Coordinates, l2: float, chosen: Basis) -> Solution:
-    if l2 and not is_solvable(design, coordinates, l2):
+    l2s = np.array([l2], dtype=float)
+    if l2 and not solvable(design, coordinates, l2s).all():
         raise too_large_for_penalty()
     family, basis = family_of(design.examples), design.safest
     cost, started = family.fast_cost(design, basis), time.perf_counter()
-    [(v, J, steps, status, by_textbook)] = _minima(design, cost, coordinates, [l2])
+    [(v, J, steps, status, by_textbook)] = _minima(design, cost, coordinates, l2s)
     theta = coordinates.theta(v)
     if coordinates.to_weights is None:
         coefficients = basis.own_units(theta)

@@ -15,7 +15,7 @@ from ..design.basis import Basis
 from ..design.design import Design
 from ..textbook import linear, logistic
 from .cost import Cost, RowCost, SummaryCost, TextbookCost
-from .least_squares import FAINT, normal_equation_by_qr, without_rounding
+from .least_squares import FAINT, careful_normal_equation, without_rounding
 from .losses import LogLoss, Loss, SquaredLoss
 from .metrics import classification_metrics, log_odds, regression_metrics
 from .newton import careful_newton
@@ -23,8 +23,8 @@ from .refinement import needs_refinement, refine
 from .separation import is_separable
 from .solution import Minimum, Solution
 
-# Up to this many numbers in X, the textbook's own code is as quick as any.
-SMALL = 4_000
+# Up to this many numbers in X, the textbook's own code is about as quick as any.
+SMALL = 1_000
 TEXTBOOK_NEWTON_STEPS = 15
 
 
@@ -124,7 +124,7 @@ class LeastSquares(Family):
         faint = ((penalties > 0) & (penalties < FAINT * cost.m)).any()
         if faint and design.redundancy.found:
             cost = without_rounding(cost, design)
-        return normal_equation_by_qr(cost, penalties)
+        return careful_normal_equation(cost, penalties)
 
     def polished(self, design: Design, solution: Solution) -> Solution:
         theta, coefficients = solution.theta, solution.coefficients

@@ -129,7 +129,7 @@ class Problem:
 
 def _no_minimum(examples: Examples) -> str:
     if groups := one_sided_groups(examples):
-        cause = f"Only one class occurs with {listing(map(str, groups))}"
+        cause = f"Rows with {listing(map(str, groups))} do not vary in class"
     else:
         cause = "Some boundary has no row on its wrong side"
     return f"{cause}. With such a separation no weights are best. Add a penalty λ."

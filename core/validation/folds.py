@@ -14,7 +14,7 @@ from ..solving.family import family_of
 
 FOLDS = 5
 # On fewer rows, another pass over them costs less than pooling summaries does.
-WORTH_POOLING = 1_000
+WORTH_POOLING = 5_000
 
 
 def deal(examples: Examples) -> Rows:

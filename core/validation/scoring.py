@@ -14,6 +14,7 @@ from ..common.wording import count
 from ..data.engineering import Engineered
 from ..data.examples import Examples, prepare
 from ..data.features import Choice
+from ..design.basis import Basis
 from ..design.design import Design
 from ..solving.exact import lowest_points, too_large_for_penalty
 from ..solving.fitting import solver_named
@@ -84,34 +85,37 @@ def score(
     fold = deal(examples) if fold is None else fold
     parts = splits(examples, fold)
     (z, guesses), unsettled = np.empty((2, examples.m)), 0
-    # Newton's method needs few steps from the fit to all the rows.
-    near = None if solve or family.is_quadratic else problem.exact.solution
-    designs = training_designs(problem.design, parts)
-    for i, (design, (_, test)) in enumerate(zip(designs, parts, strict=True)):
-        part = replace(problem, design=design)
+    for i, design in enumerate(training_designs(problem.design, parts)):
+        test = parts[i][1]
+        X = design.examples.encoder.encode(take_rows(examples.values, test))
         with stage(i, len(parts)), np.errstate(all="ignore"):
-            if solve:
-                solution = solve(part).solution
-                basis, theta, status = solution.basis, solution.theta, solution.status
-            else:
-                alike = design.examples.encoder.seen == examples.encoder.seen
-                [found] = lowest_points(
-                    design, part.penalised_basis, [part.l2], near if alike else None
-                )
-                if found is None:
-                    raise too_large_for_penalty()
-                basis, theta, status = design.safest, found.theta, found.status
-            z[test] = basis.scores(
-                design.examples.encoder.encode(take_rows(examples.values, test)), theta
-            )
+            basis, theta, settled = _fit_part(problem, design, solve)
+            z[test] = basis.scores(X, theta)
         guesses[test] = family.guess(design.summary.mean[-1])
-        unsettled += status != "converged"
+        unsettled += not settled
 
     rows = examples.table_rows(np.arange(examples.m))
     predictions, folds = np.full(len(examples.table_y), np.nan), np.full(len(examples.table_y), -1)
     predictions[rows], folds[rows] = family.loss.predict(z), fold
     errors = family.error(z, examples.y), family.error(guesses, examples.y)
     return Score(*errors, predictions, folds, examples.m, unsettled)
+
+
+def _fit_part(
+    whole: Problem, design: Design, solve: Callable[[Problem], Model] | None
+) -> tuple[Basis, Vector, bool]:
+    """A basis, θ in it, and whether that is a minimum. Predictions need no polished digits."""
+    part = replace(whole, design=design)
+    if solve:
+        solution = solve(part).solution
+        return solution.basis, solution.theta, solution.status == "converged"
+    # Newton's method needs few steps from the fit to all the rows.
+    same_terms = design.examples.encoder.seen == whole.examples.encoder.seen
+    near = whole.exact.solution if same_terms and not whole.family.is_quadratic else None
+    [theta], [settled] = lowest_points(design, part.penalised_basis, np.array([part.l2]), near)
+    if np.isnan(theta).any():
+        raise too_large_for_penalty()
+    return design.safest, theta, bool(settled)
 
 
 def compare(first: Problem, second: Problem) -> tuple[Score, Score]:

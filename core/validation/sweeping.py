@@ -83,36 +83,41 @@ def sweep(
     """
     for l2 in l2s:
         check_penalty(l2)
-    examples, family = problem.examples.sample(most_rows or problem.examples.m), problem.family
-    l2s = [l2 * examples.m / problem.examples.m for l2 in l2s]
+    examples = problem.examples.sample(most_rows or problem.examples.m)
+    strengths = np.array(l2s, dtype=float) * (examples.m / problem.examples.m)
     # The terms of a lower degree are the first columns of a higher one, so all share one pass.
     whole = Design(examples, max(degrees), problem.design.intercept)
-    parts = splits(examples)
-
-    def total_losses(top: Design, X: Matrix, y: Vector) -> Matrix:
-        totals = np.full((len(degrees), len(l2s)), np.nan)
-        for i, degree in enumerate(degrees):
-            fold = replace(problem, design=top.at_degree(degree), l2=max(l2s))
-            with stage(i, len(degrees)), np.errstate(all="ignore"):
-                found = lowest_points(fold.design, fold.penalised_basis, l2s)
-                settled = {j: x.theta for j, x in enumerate(found) if x and x.status == "converged"}
-                if settled:
-                    test = RowCost(
-                        family.loss, fold.design.penalty(0), fold.design.safest.rows(X), y
-                    )
-                    totals[i, list(settled)] = len(y) * test.mean_losses(
-                        np.array([*settled.values()])
-                    )
-        return totals
+    parts, penalised = splits(examples), replace(problem, l2=strengths.max())
 
     with stage(0, len(parts) + 1):
-        training = total_losses(whole, examples.X, examples.y)
+        training = _mean_losses(replace(penalised, design=whole), degrees, strengths)
     validation = np.zeros_like(training)
-    for i, (design, (_, test)) in enumerate(
-        zip(training_designs(whole, parts), parts, strict=True)
-    ):
-        X = design.examples.encoder.encode(take_rows(examples.values, test))
+    for i, design in enumerate(training_designs(whole, parts)):
+        test = parts[i][1]
+        unseen = design.examples.encoder.encode(take_rows(examples.values, test)), examples.y[test]
         with stage(i + 1, len(parts) + 1):
-            validation += total_losses(design, X, examples.y[test])
-    errors = (family.error_from(total / examples.m) for total in (training, validation))
-    return Errors(next(errors), next(errors), examples.m)
+            losses = _mean_losses(replace(penalised, design=design), degrees, strengths, unseen)
+        validation += losses * (len(test) / examples.m)
+    error_from = problem.family.error_from
+    return Errors(error_from(training), error_from(validation), examples.m)
+
+
+def _mean_losses(
+    top: Problem, degrees: Sequence[int], l2s: Vector, unseen: tuple[Matrix, Vector] | None = None
+) -> Matrix:
+    """Each fit's mean loss on some `unseen` rows, or else on its own."""
+    family, losses = top.family, np.empty((len(degrees), len(l2s)))
+    for i, degree in enumerate(degrees):
+        design = top.design.at_degree(degree)
+        with stage(i, len(degrees)), np.errstate(all="ignore"):
+            thetas, settled = lowest_points(
+                design, replace(top, design=design).penalised_basis, l2s
+            )
+            if unseen is None:
+                cost = family.fast_cost(design, design.safest)
+            else:
+                cost = RowCost(
+                    family.loss, design.penalty(0), design.safest.rows(unseen[0]), unseen[1]
+                )
+            losses[i] = np.where(settled, cost.mean_losses(thetas), np.nan)
+    return losses

@@ -47,7 +47,7 @@ def test_a_rare_class(random):
     assert y.sum() < 80 and found.error < found.baseline and not found.unsettled
 
 
-@pytest.mark.parametrize("m", [60, 3_000])
+@pytest.mark.parametrize("m", [60, 6_000])
 @pytest.mark.parametrize("l2", [0.0, 7.0])
 def test_labels_that_a_fold_has_not_seen_count_as_the_baseline(random, m, l2):
     X = pd.DataFrame({"x": random.normal(size=m), "town": random.choice(list("bcd"), m)})
@@ -65,7 +65,7 @@ def test_labels_that_a_fold_has_not_seen_count_as_the_baseline(random, m, l2):
 @pytest.mark.parametrize("seed", range(40))
 def test_any_options_equal_fitting_each_fold_by_hand(seed):
     random = np.random.default_rng(seed)
-    m, kind = random.choice([120, 1_500]), random.choice(["linear", "logistic"])
+    m, kind = random.choice([120, 6_000]), random.choice(["linear", "logistic"])
     X = pd.DataFrame(
         {"a": random.normal(50, 5, m), "b": random.integers(0, random.choice([2, 9]), m)}
     )
@@ -121,7 +121,7 @@ def test_folds_that_make_no_sense_are_refused(houses, folds):
         core.cross_validate(houses[["size"]], houses["price"], folds)
 
 
-@pytest.mark.parametrize("m", [25, 4_000])
+@pytest.mark.parametrize("m", [25, 6_000])
 def test_a_sweep_has_the_same_errors_as_each_model_alone(random, m):
     x = random.uniform(-3, 3, m)
     y, degrees, l2s = np.sin(x) + random.normal(0, 0.3, m), [1, 4, 9], [0.0, 0.1, 30.0]
