@@ -80,3 +80,23 @@ def subscript(value: int) -> str:
 def x_symbols(n: int) -> list[str]:
     """x for a lone feature; otherwise x₁, x₂, …"""
     return ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
+
+
+def percent(share: float) -> str:
+    """Never rounded to 0% or 100% unless it is so."""
+    if math.isnan(share):
+        return "undefined"
+    return "<0.1%" if 0 < share < 5e-4 else ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def contrasted(first: float, second: float, digits: int = 4) -> tuple[str, str]:
+    """Two numbers, with enough digits to tell them apart if more than rounding parts them."""
+    for enough in range(digits, 14):
+        if number(first, enough) != number(second, enough):
+            return number(first, enough), number(second, enough)
+    return number(first, digits), number(second, digits)
+
+
+def sentences(*parts: str) -> str:
+    """One paragraph, without the parts that are empty."""
+    return " ".join(filter(None, parts))

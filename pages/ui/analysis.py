@@ -2,16 +2,17 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 import core
+from core.common.reporting import reporting_to
 from core.data.features import Choice
-from core.solving.run import Run
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
-from core.teaching.pictures.scene import MOST_POINTS, Scene
+from core.teaching.pictures.scene import Scene
 from core.validation import hold_out
 
 from . import notation
@@ -25,8 +26,6 @@ from .widgets import progress
 # With an α of their own, "still on its way" teaches more than a long wait does.
 PATIENCE, PATIENCE_WITH_OWN_ALPHA = 60_000, 2_000
 SECONDS_UNASKED, SECONDS_ASKED = 4, 60
-# Views that refit many times work on a sample of about this many numbers, within these rows.
-STUDY_CELLS, STUDY_ROWS = 200_000, {"linear": 5_000, "logistic": 2_000}
 
 
 class Analysis:
@@ -47,7 +46,7 @@ class Analysis:
         self.examples, self.held_out = self._of_data.result(_split, self.source, *data)
         design = self._of_design.result(core.Design, self.examples, s.degree)
         self.problem = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
-        self.exact = self.problem.exact
+        self.family, self.exact = self.problem.family, self.problem.exact
 
     def result(self, compute: Callable[[*Arguments], Value], *arguments: *Arguments) -> Value:
         """`compute(*arguments)`, kept until a setting that its arguments depend on changes.
@@ -77,21 +76,17 @@ class Analysis:
         s, start = self.settings, None if self.start is None else self.settings.start
         return self._of_descent.result(_descend, self.problem, s.alpha, s.iterations, start)
 
-    @property
-    def run(self) -> Run:
-        return self.descent.run
-
     def metrics(self, model: core.Model) -> dict[str, float]:
-        return self.result(_metrics, self.problem, model)
+        return self.result(_metrics, self.problem, model, self.settings.threshold)
 
     @property
     def scene(self) -> Scene:
-        return self.result(_scene, self.examples, self.source)
+        scene = self.result(_scene, self.examples, self.source)
+        return self.result(Scene.with_worst_misses, scene, self.problem)
 
     @property
     def picture(self) -> Picture:
-        """The most telling way to look at this model."""
-        return self.result(Picture.of, self.scene)
+        return Picture.of(self.scene, self.settings.threshold)
 
     def landscape(self, pair: tuple[int, int] | None = None) -> Landscape:
         if self.problem.basis.size < 2:
@@ -99,35 +94,22 @@ class Analysis:
         return self.result(Landscape, self.problem, pair or default_pair(self.problem))
 
     @property
-    def study(self) -> core.Problem:
-        """The same problem, on few enough rows to refit many times."""
-        return self.result(_study, self.problem)
-
-    @property
-    def study_note(self) -> str:
-        m = self.study.examples.m
-        return f" This uses a sample of {m:,} rows." if m < self.examples.m else ""
-
-    @property
-    def plot_note(self) -> str:
-        if self.examples.m <= MOST_POINTS:
-            return ""
-        return f" Charts show a sample of {MOST_POINTS} rows; the fits use all {self.examples.m:,}."
-
-    @property
     def parameters(self) -> list[str]:
         return self.notation.names(self.problem.basis.size)
 
     @property
-    def error_name(self) -> str:
-        return "RMSE" if self.problem.is_linear else "log loss"
-
-    @property
     def error_title(self) -> str:
-        return f"RMSE of {self.settings.target}" if self.problem.is_linear else "log loss"
+        return f"{self.family.error_name} of {self.settings.target}"
 
 
 View = Callable[[Analysis], None]
+
+
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """Shows a bar for whatever `core` reports inside, if that turns out to be slow."""
+    with progress(label) as report, reporting_to(report):
+        yield
 
 
 def _split(
@@ -169,17 +151,10 @@ def _descend(
         )
 
 
-def _metrics(problem: core.Problem, model: core.Model) -> dict[str, float]:
+def _metrics(problem: core.Problem, model: core.Model, threshold: float) -> dict[str, float]:
     with np.errstate(all="ignore"):
-        return model.family.metrics(problem.scores(model), problem.examples.y)
+        return model.family.metrics(problem.scores(model), problem.examples.y, threshold)
 
 
 def _scene(examples: core.Examples, source: Source) -> Scene:
-    return Scene(examples, source.table.frame)
-
-
-def _study(problem: core.Problem) -> core.Problem:
-    examples = problem.examples
-    affordable = max(STUDY_CELLS // (len(examples.encoder.columns) + 1), 500)
-    sample = examples.sample(min(STUDY_ROWS[examples.target.kind], affordable))
-    return problem if sample is examples else problem.on(sample)
+    return Scene.of(examples, source.table.frame, source.row_numbers)

@@ -146,13 +146,6 @@ def facts_html(facts: dict[str, str]) -> str:
     return f"<dl class='facts'>{''.join(items)}</dl>"
 
 
-def percent(share: float) -> str:
-    """Never rounded to 0% or 100% unless it is so."""
-    if math.isnan(share):
-        return "undefined"
-    return "<0.1%" if 0 < share < 5e-4 else ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
-
-
 def notice(sentence: str) -> None:
     """What to notice in the picture above."""
     st.markdown(f"**Notice:** {sentence}")

@@ -62,15 +62,15 @@ def test_contours_join_points_of_equal_cost(houses):
 
 def test_the_boundary_is_where_the_probability_is_a_half(houses):
     problem = problem_for(houses[["size", "age"]], houses["sold"], "logistic", degree=2)
-    scene = Scene(problem.examples, houses)
-    line = scene.boundary(problem.exact, *scene.axes)
+    scene = Scene.of(problem.examples, houses)
+    line = scene.boundary(problem.exact, *scene.axes, 0.5)
     assert len(line["x"]) > 20
     assert_allclose(problem.exact.predict({"size": line["x"], "age": line["y"]}), 0.5, atol=2e-3)
 
 
 def test_the_hand_fit_bowl_gives_the_cost_of_any_line(houses):
     problem = problem_for(houses[["size"]], houses["price"], scaling="max")
-    scene = Scene(problem.examples, houses)
+    scene = Scene.of(problem.examples, houses)
     points, _, bowl = hand_fit(problem, scene, scene.axes[0])
     db, dw = 10 - bowl["b"], 300 - bowl["w"]
     J = bowl["J"] + ((bowl["r11"] * db + bowl["r12"] * dw) ** 2 + (bowl["r22"] * dw) ** 2) / 2
@@ -79,9 +79,8 @@ def test_the_hand_fit_bowl_gives_the_cost_of_any_line(houses):
 
 def test_the_worked_normal_equation_has_the_datas_numbers(houses):
     X, y = np.column_stack([np.ones(80), houses["size"]]), houses["price"]
-    square, right, theta = work_exact_step(
-        problem_for(X[:, 1], y, scaling="none", l2=7.0), np.zeros(2)
-    )
+    step = work_exact_step(problem_for(X[:, 1], y, scaling="none", l2=7.0))
+    square, right, theta = step.square, step.right, step.change
     assert_allclose(square, X.T @ X + np.diag([0, 7]))
     assert_allclose([right, square @ theta], [X.T @ y] * 2)
 

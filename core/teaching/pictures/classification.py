@@ -1,28 +1,57 @@
-"""Why classification needs the sigmoid and the log loss, shown on one feature."""
+"""Why classification needs the sigmoid and the log loss, and what a threshold does."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...common.arrays import Vector
+from ...common.errors import DataError
+from ...common.wording import contrasted, count, number, percent, quote
+from ...data.examples import Examples
+from ...solving.family import LEAST_SQUARES, LOGISTIC
 from ...solving.fitting import fit
-from ...solving.losses import LogLoss, SquaredLoss
-from ...solving.metrics import Confusion
-from ...textbook.logistic import sigmoid
-from .contours import Columns, contour_lines, stack
-from .landscape import grid_cells
-from .scene import padded
+from ...solving.metrics import Confusion, log_odds, roc_curve
+from ...solving.model import Model
+from ...solving.problem import Problem
+from ...textbook.logistic import log_loss, sigmoid
+from .contours import Columns, contour_lines, grid_cells
+from .scene import Axis, Scene, padded
 
 # Enough to give separable classes a best fit, and too little to matter otherwise.
 SLIGHT_PENALTY = 0.01
+SURFACE_ROWS_PER_CLASS = 300
 
 
-def loss_curves() -> Columns:
-    """The loss against the predicted probability, for each true class."""
+def confusion(problem: Problem, threshold: float) -> Confusion:
+    """Of the exact fit, on every training row."""
+    model = problem.exact
+    return Confusion.of(model.output(problem.scores(model)), problem.examples.y, threshold)
+
+
+def roc(problem: Problem) -> Columns:
+    x, y = roc_curve(problem.scores(problem.exact), problem.examples.y)
+    return {"x": x, "y": y}
+
+
+def loss_curve(y: int) -> Columns:
+    """The loss against the predicted probability, for one true class."""
     z = np.linspace(-5, 5, 81)
-    each = LogLoss().each
-    curves = [{"x": sigmoid(z), "y": each(z, z * 0 + y), "class": np.array(y)} for y in (0, 1)]
-    return stack(curves, "x", "y", "class")
+    return {"x": sigmoid(z), "y": log_loss(z, np.full(len(z), y))}
+
+
+def loss_finding(problem: Problem, scene: Scene) -> str:
+    losses = log_loss(problem.scores(problem.exact), problem.examples.y)
+    row = scene.row_number(int(losses.argmax()))
+    return (
+        "The more confident a mistake, the more it costs, without limit. Here the middle row costs "
+        f"{number(float(np.median(losses)), 3)}, and the worst, row {row:,}, costs "
+        f"{number(losses.max(), 3)}."
+    )
+
+
+def _require_variation(axis: Axis) -> None:
+    if axis.extent[0] == axis.extent[1]:
+        raise DataError(f"{quote(axis.name)} never changes. Choose a feature that does.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +64,11 @@ class Surface:
     flat: float
 
 
-def loss_surfaces(x: Vector, y: Vector, size: int = 30) -> tuple[Surface, Surface]:
-    """Squared error and log loss, for the same sigmoid on the z-scores of x."""
-    model = fit(x, y, "logistic", l2=SLIGHT_PENALTY)
+def loss_surfaces(axis: Axis, examples: Examples, size: int = 30) -> tuple[Surface, Surface]:
+    """Squared error and log loss, for the same sigmoid on the z-scores of one feature."""
+    _require_variation(axis)
+    model = fit(axis.values, examples.y, "logistic", l2=SLIGHT_PENALTY)
+    x, y, weights = _stand_ins(axis.values, examples.y)
     rows, best = model.solution.basis.rows(x[:, None]), model.solution.theta
     edges = np.linspace(-1, 1, size + 1) * max(10, 3 * np.abs(best).max())
     cells = grid_cells(edges, edges)
@@ -53,31 +84,90 @@ def loss_surfaces(x: Vector, y: Vector, size: int = 30) -> tuple[Surface, Surfac
         lowest = {"x": w[[J.argmin()]], "y": b[[J.argmin()]]}
         return Surface(cells | {"p": height.ravel()}, lines, lowest, flat)
 
-    squared, log = SquaredLoss().each(sigmoid(z), y), LogLoss().each(z, y)
-    return surface(squared.mean(axis=1)), surface(log.mean(axis=1))
+    return surface((sigmoid(z) - y) ** 2 @ weights), surface(log_loss(z, y) @ weights)
+
+
+def _stand_ins(x: Vector, y: Vector) -> tuple[Vector, Vector, Vector]:
+    """Each class's x in order, averaged in small groups: their x, y and numbers of rows."""
+    groups = [
+        (group.mean(), label, len(group))
+        for label in (0, 1)
+        for group in np.array_split(np.sort(x[y == label]), SURFACE_ROWS_PER_CLASS)
+        if len(group)
+    ]
+    means, labels, sizes = np.array(groups).T
+    return means, labels, sizes
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier:
-    """A curve through the labels, the x at which it crosses 0.5, and its errors."""
+class LineAndSigmoid:
+    """Both models of one feature. `far` is the x of the added row, if there is one."""
 
-    curve: Columns
-    crossing: float
-    wrong: int
+    line: Columns
+    sigmoid: Columns
+    far: float | None
+    finding: str
 
 
-def line_and_sigmoid(x: Vector, y: Vector, distance: float) -> tuple[Columns, list[Classifier]]:
-    """Both models, after adding one obvious 1 that lies `distance` data-widths beyond the rest."""
-    rising = x[y == 1].mean() >= x[y == 0].mean()
-    far = np.array([x.max() + distance * np.ptp(x) if rising else x.min() - distance * np.ptp(x)])
-    far = far[: int(distance > 0)]
-    all_x, all_y = np.append(x, far), np.append(y, np.ones_like(far))
-    grid = np.union1d(np.linspace(*padded(all_x, 0.04), 60), np.linspace(x.min(), x.max(), 60))
-    classifiers = []
-    for kind, middle in (("linear", 0.5), ("logistic", 0.0)):
-        model = fit(all_x, all_y, kind)
+def line_and_sigmoid(
+    axis: Axis, examples: Examples, distance: float, threshold: float
+) -> LineAndSigmoid:
+    """With one more 1 that lies `distance` data-widths out, on the side where 1s tend to be."""
+    _require_variation(axis)
+    x, y, (least, greatest) = axis.values, examples.y, axis.extent
+    before = after = [fit(x, y, family.kind) for family in (LEAST_SQUARES, LOGISTIC)]
+    far, reach = None, distance * (greatest - least)
+    if distance:
+        far = greatest + reach if x[y == 1].mean() >= x[y == 0].mean() else least - reach
+        after = [fit(np.append(x, far), np.append(y, 1), model.target.kind) for model in before]
+        finding = " ".join(
+            _effect(name, old, new, level, x, y, threshold)
+            for name, old, new, level in zip(
+                ("line", "sigmoid"), before, after, (threshold, log_odds(threshold)), strict=True
+            )
+        )
+    else:
+        low, high = np.sort(before[0].predict(np.array(axis.extent)))
+        finding = "Over these rows the line predicts from {} to {}".format(
+            *contrasted(low, high, 3)
+        )
+        finding += (
+            ", but a probability stays within 0 and 1."
+            if low < -1e-9 or high > 1 + 1e-9
+            else ", though further out nothing holds it within 0 and 1."
+        )
+        finding += " Now move the slider to add one far row."
+    if after[1].status != "converged":
+        finding += " The sigmoid has no best fit here, and is drawn where Newton's method stopped."
+    ends = padded(np.array([least, greatest, least if far is None else far]), 0.04)
+    grid = np.union1d(np.linspace(*ends, 60), np.linspace(least, greatest, 60))
+    line, curve = ({"x": grid, "y": model.predict(grid)} for model in after)
+    return LineAndSigmoid(line, curve, far, finding)
+
+
+def _effect(
+    name: str, old: Model, new: Model, level: float, x: Vector, y: Vector, threshold: float
+) -> str:
+    """What the far row does to the x at which z reaches `level`, and to the other rows."""
+
+    def crossing(model: Model) -> str:
         b, w = model.solution.coefficients
-        crossing = (middle - b) / w if w else np.nan
-        wrong = Confusion.of(model.predict(x), y).wrong
-        classifiers.append(Classifier({"x": grid, "y": model.predict(grid)}, crossing, wrong))
-    return {"x": far, "y": np.ones_like(far)}, classifiers
+        low, high = np.sort(b + w * np.array([x.min(), x.max()]))
+        return f"at {number((level - b) / w)}" if low < level < high else "nowhere among the rows"
+
+    def mistakes(model: Model) -> int:
+        return Confusion.of(model.predict(x), y, threshold).wrong
+
+    was = f"The {name} crossed {number(threshold)} {crossing(old)}"
+    was += f", with {count(mistakes(old), 'mistake')}"
+    if (crossing(old), mistakes(old)) == (crossing(new), mistakes(new)):
+        return f"{was}, and the far row changes neither."
+    return f"{was}; now it crosses {crossing(new)}, with {mistakes(new):,}."
+
+
+def surfaces_finding(squared: Surface, log: Surface) -> str:
+    return (
+        f"{percent(squared.flat)} of the squared error's map is a high and nearly flat shelf, "
+        f"where descent would crawl. For log loss it is {percent(log.flat)}. Log loss is convex, "
+        "so it has no false bottom either."
+    )

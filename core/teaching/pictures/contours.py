@@ -1,11 +1,11 @@
-"""Contour lines of a surface that is known on a grid."""
+"""Columns for a chart, and the cells and contour lines of a surface on a grid."""
 
 from collections.abc import Iterable
 
 import numpy as np
 from contourpy import contour_generator
 
-from ...common.arrays import Matrix
+from ...common.arrays import Matrix, Vector
 
 # Columns of equal length, ready for a chart.
 Columns = dict[str, np.ndarray]
@@ -37,3 +37,10 @@ def contour_lines(x: Matrix, y: Matrix, height: Matrix, levels: Iterable[float])
         ),
         *("x", "y", "line", "order"),
     )
+
+
+def grid_cells(x_edges: Vector, y_edges: Vector) -> Columns:
+    left, bottom = (a.ravel() for a in np.meshgrid(x_edges[:-1], y_edges[:-1]))
+    right, top = (a.ravel() for a in np.meshgrid(x_edges[1:], y_edges[1:]))
+    middles = {"mid_x": (left + right) / 2, "mid_y": (bottom + top) / 2}
+    return {"x": left, "x2": right, "y": bottom, "y2": top} | middles

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...common.arrays import Matrix, Vector, sample_rows
+from ...common.arrays import Matrix, Vector
 from ...common.lazy import lazy
-from ...solving.cost import RowCost
+from ...common.wording import sentences
+from ...solving.cost import Cost, RowCost
 from ...solving.problem import Problem
-from .contours import Columns, contour_lines
+from .contours import Columns, contour_lines, grid_cells
 
 MOST_ROWS = 1_000
 RINGS = 9
@@ -30,9 +31,33 @@ class Landscape:
     def lowest(self) -> Vector:
         return self.problem.optimum[list(self.pair)]
 
+    @lazy
+    def _cost(self) -> Cost:
+        """A cost that reads every row is too slow to map, so a long table is sampled."""
+        problem, cost = self.problem, self.problem.cost
+        if not isinstance(cost, RowCost) or problem.family.is_quadratic or cost.m <= MOST_ROWS:
+            return cost
+        # Evenly spaced by class and score, the sample keeps the balance of the classes.
+        order = np.lexsort((problem.scores(problem.exact), cost.y))
+        return cost.on_rows(order[(2 * np.arange(MOST_ROWS) + 1) * cost.m // (2 * MOST_ROWS)])
+
     @property
-    def sampled(self) -> bool:
-        return not self.problem.is_linear and self.problem.examples.m > MOST_ROWS
+    def note(self) -> str:
+        problem = self.problem
+        cross = "one of the exact solutions" if problem.many_solutions else "the exact solution"
+        if problem.exact.status != "converged":
+            cross = f"where {problem.exact.method} stopped"
+        notes = [f"Each contour joins points of equal cost, and the blue cross is {cross}."]
+        if problem.basis.size > 2:
+            notes.append(
+                "The map is a slice, with the other parameters as they are at the cross, so the "
+                "path is its shadow and need not cross the contours squarely."
+            )
+        if problem.scaling != "none":
+            notes.append("Its axes are the scaled features' weights, which are what descent moves.")
+        if self._cost is not problem.cost:
+            notes.append(f"The contours come from a sample of {self._cost.m:,} rows.")
+        return sentences(*notes)
 
     @lazy
     def _bend(self) -> Matrix:
@@ -51,11 +76,8 @@ class Landscape:
     def costs(self, points: Matrix) -> Vector:
         thetas = np.tile(self.problem.optimum, (len(points), 1))
         thetas[:, list(self.pair)] = points
-        cost = self.problem.cost
-        if self.sampled and isinstance(cost, RowCost):
-            cost = cost.on_rows(sample_rows(cost.m, MOST_ROWS))
         with np.errstate(all="ignore"):
-            return cost.values(thetas)
+            return self._cost.values(thetas)
 
     @lazy
     def contours(self) -> Columns:
@@ -83,13 +105,6 @@ class Landscape:
     def cells(self, across: int = 24) -> Columns:
         """A grid of squares over the window, with their middles."""
         return grid_cells(*(np.linspace(low, high, across + 1) for low, high in self.window))
-
-
-def grid_cells(x_edges: Vector, y_edges: Vector) -> Columns:
-    left, bottom = (a.ravel() for a in np.meshgrid(x_edges[:-1], y_edges[:-1]))
-    right, top = (a.ravel() for a in np.meshgrid(x_edges[1:], y_edges[1:]))
-    middles = {"mid_x": (left + right) / 2, "mid_y": (bottom + top) / 2}
-    return {"x": left, "x2": right, "y": bottom, "y2": top} | middles
 
 
 def default_pair(problem: Problem) -> tuple[int, int]:

@@ -1,51 +1,116 @@
-"""A sample of the examples to plot, and the model's curve or boundary across them."""
+"""The examples that are plotted, and the model's curve or boundary across them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from ...common.arrays import Matrix, Rows, Vector, sample_rows
-from ...common.lazy import lazy
+from ...common.arrays import Matrix, Rows, Vector
+from ...common.errors import DataError
+from ...common.lazy import kept, lazy
 from ...data.examples import Examples
-from ...data.features import Built, Labels, Number
+from ...data.features import Built, Feature, Labels, ingredients
+from ...solving.metrics import log_odds
 from ...solving.model import Model
-from .contours import Columns, contour_lines
-from .landscape import grid_cells
+from ...solving.problem import Problem
+from .contours import Columns, contour_lines, grid_cells
+from .plotted import Numbering, from_one, plotted_rows, row_tips
 
-MOST_POINTS = 600
+MOST_TIP_FEATURES = 4
+WORST_MISSES = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """A number or date column of the table, with its value at each plotted point."""
+    """A number or date column, with its value in every example. It also shows what is `beyond`."""
 
-    name: str
-    title: str
+    feature: Feature
     values: Vector
+    beyond: tuple[float, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.feature.name
+
+    @property
+    def title(self) -> str:
+        return self.feature.title
+
+    @lazy
+    def extent(self) -> tuple[float, float]:
+        return float(self.values.min()), float(self.values.max())
+
+    @lazy
+    def mean(self) -> float:
+        return float(self.values.mean())
 
     @property
     def ends(self) -> tuple[float, float]:
-        return padded(self.values, 0.04)
+        return padded(np.array([*self.extent, *self.beyond]), 0.04)
 
     def span(self, points: int) -> Vector:
         return np.linspace(*self.ends, points)
 
 
 def padded(values: Vector, share: float) -> tuple[float, float]:
-    least, greatest = float(np.nanmin(values)), float(np.nanmax(values))
+    least, greatest = float(values.min()), float(values.max())
     margin = share * (greatest - least) or share * abs(least) or 1.0
     return least - margin, greatest + margin
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """`axes` are the columns that the model depends on, those inside engineered features too.
+
+    The plotted `rows` favour the extremes, so no figure may be worked out from them.
+    """
+
     examples: Examples
     frame: pd.DataFrame
+    numbering: Numbering
+    axes: list[Axis]
+    rows: Rows
 
-    @lazy
-    def rows(self) -> Rows:
-        return sample_rows(self.examples.m, MOST_POINTS)
+    @classmethod
+    def of(
+        cls, examples: Examples, frame: pd.DataFrame, numbering: Numbering = from_one
+    ) -> "Scene":
+        features, fills = examples.encoder.features, examples.encoder.fills
+        axes: dict[str, Axis] = {}
+        for feature, column in zip(
+            features + ingredients(features), examples.values.T, strict=True
+        ):
+            if not isinstance(feature, Labels | Built):
+                if fills:
+                    column = np.where(np.isfinite(column), column, fills[feature.name])
+                axes.setdefault(feature.name, Axis(feature, column))
+        classes = [examples.y] if examples.target.labels else []
+        rows = plotted_rows([examples.y, *(axis.values for axis in axes.values())], classes)
+        return cls(examples, frame, numbering, list(axes.values()), rows)
+
+    def with_worst_misses(self, problem: Problem) -> "Scene":
+        """Also the rows on which the exact fit does worst, and those it scores most extremely."""
+        if not self.is_sample:
+            return self
+        z, y = problem.scores(problem.exact), self.examples.y
+        misses = y - problem.exact.output(z)
+        with np.errstate(over="ignore"):
+            worst = np.argpartition(problem.family.loss.each(z, y), -WORST_MISSES)[-WORST_MISSES:]
+        extremes = [z.argmin(), z.argmax(), misses.argmin(), misses.argmax()]
+        return replace(self, rows=np.union1d(self.rows, [*worst, *extremes]))
+
+    @property
+    def is_sample(self) -> bool:
+        return len(self.rows) < self.examples.m
+
+    @property
+    def note(self) -> str:
+        if not self.is_sample:
+            return ""
+        return (
+            f"The dots are {len(self.rows):,} of the {self.examples.m:,} rows, chosen to include "
+            "the extremes and the worst misses. The fits and figures use every row."
+        )
 
     @property
     def y(self) -> Vector:
@@ -55,40 +120,34 @@ class Scene:
     def values(self) -> Matrix:
         return self.examples.encoder.filled(self.examples.values[self.rows])
 
-    @lazy
-    def axes(self) -> list[Axis]:
-        """The columns that the model depends on, those inside engineered features included."""
-        features = self.examples.encoder.features
-        axes = {
-            feature.name: Axis(feature.name, feature.title, self.values[:, j])
-            for j, feature in enumerate(features)
-            if not isinstance(feature, Labels | Built)
-        }
-        for feature in features:
-            for name in feature.recipe.columns if isinstance(feature, Built) else ():
-                table = self.frame[[name]].iloc[self.examples.table_rows(self.rows)]
-                axes.setdefault(name, Axis(name, name, Number(name).read(table)))
-        return [axis for axis in axes.values() if np.isfinite(axis.values).any()]
+    @kept
+    def tips(self, *first: str) -> np.ndarray:
+        """Each plotted row's number, these columns, a few other features, and its target."""
+        examples = self.examples
+        features = [feature.name for feature in (*self.axes, *examples.encoder.features)]
+        columns = [name for name in dict.fromkeys([*first, *features]) if name in self.frame]
+        shown = [*columns[:MOST_TIP_FEATURES], examples.target.name]
+        return row_tips(self.frame, examples.table_rows(self.rows), shown, self.numbering)
+
+    def row_number(self, example: int) -> int:
+        return int(self.numbering(self.examples.table_rows(np.array([example])))[0])
+
+    def require_axis(self) -> None:
+        if not self.axes:
+            raise DataError("This picture needs a number or a date among the features. Add one.")
 
     def is_whole(self, shown: int) -> bool:
         """Whether that many axes show all that the model depends on."""
         return len(self.axes) == shown and not self.examples.encoder.seen
 
-    def position(self, axis: Axis, case: dict[str, object]) -> Vector:
-        """Where a raw row falls along an axis."""
-        named = [f for f in self.examples.encoder.features if f.name == axis.name]
-        return (named[0] if named else Number(axis.name)).read(pd.DataFrame([case]))
-
     def cases(self, moving: dict[str, Vector]) -> Matrix:
         """Feature values where some columns take these values, and the rest are typical."""
         size = len(next(iter(moving.values())))
         values = np.tile(self.examples.typical, (size, 1))
-        held = {axis.name: np.full(size, np.nanmean(axis.values)) for axis in self.axes} | moving
+        held = {axis.name: np.full(size, axis.mean) for axis in self.axes} | moving
         for j, feature in enumerate(self.examples.encoder.features):
             if isinstance(feature, Built) and moving.keys() & feature.recipe.columns:
-                values[:, j] = feature.recipe.compute(
-                    *map(held.__getitem__, feature.recipe.columns)
-                )
+                values[:, j] = feature.recipe.compute(*(held[x] for x in feature.recipe.columns))
             elif feature.name in moving:
                 values[:, j] = moving[feature.name]
         return values
@@ -99,10 +158,6 @@ class Scene:
         cases = self.cases({axis.name: x})
         defined = np.isfinite(cases).all(axis=1)
         return x[defined], cases[defined]
-
-    def curve(self, model: Model, axis: Axis, points: int = 120) -> Columns:
-        x, cases = self.along(axis, points)
-        return {"x": x, "y": self.outputs(model, cases)}
 
     def outputs(self, model: Model, cases: Matrix) -> Vector:
         with np.errstate(all="ignore"):
@@ -117,19 +172,15 @@ class Scene:
         with np.errstate(all="ignore"):
             return np.where(np.isfinite(cases).all(axis=1), model.scores(cases), np.nan)
 
-    def boundary(self, model: Model, across: Axis, up: Axis) -> Columns:
-        """The lines where z = 0, so that both classes are equally likely."""
+    def boundary(self, model: Model, across: Axis, up: Axis, threshold: float) -> Columns:
+        """The lines along which the probability equals the threshold."""
         built = any(isinstance(feature, Built) for feature in model.encoder.features)
         size = 50 if built or model.solution.basis.terms.products else 8
         x, y = np.meshgrid(across.span(size), up.span(size))
         z = self._scores_over(model, across, up, x.ravel(), y.ravel())
-        return contour_lines(x, y, z.reshape(x.shape), [0.0])
+        return contour_lines(x, y, z.reshape(x.shape), [log_odds(threshold)])
 
     def probabilities(self, model: Model, across: Axis, up: Axis, size: int = 30) -> Columns:
         cells = grid_cells(across.span(size + 1), up.span(size + 1))
         z = self._scores_over(model, across, up, cells["mid_x"], cells["mid_y"])
         return {k: v[np.isfinite(z)] for k, v in (cells | {"p": model.output(z)}).items()}
-
-    def misclassified(self, model: Model) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            return (model.scores(self.values) >= 0) != (self.y == 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...common.arrays import Matrix, Vector, triangular_factor
-from ...common.wording import number
+from ...common.wording import contrasted, number
 from ...design.basis import Basis
 from ...solving.problem import Problem
 from .contours import Columns
@@ -23,7 +23,6 @@ class WorkedStep:
     theta: Vector
     rows: Matrix
     y: Vector
-    z: Vector
     predictions: Vector
     errors: Vector
     error_sums: Vector
@@ -32,6 +31,13 @@ class WorkedStep:
     updated: Vector
     cost: float
     next_cost: float
+
+    @property
+    def finding(self) -> str:
+        before, after = contrasted(self.cost, self.next_cost, 7)
+        if before == after:
+            return f"This step leaves the cost at {before}: any change is lost in rounding."
+        return f"This step takes the cost from {before} to {after}."
 
 
 def first_rows(problem: Problem) -> tuple[Matrix, Vector]:
@@ -46,27 +52,48 @@ def work_descent_step(problem: Problem, theta: Vector, alpha: float) -> WorkedSt
         z, shrinkage, updated = rows @ theta, cost.shrinkage * theta, theta - alpha * gradient
         f, sums = cost.loss.predict(z), (gradient - shrinkage) * problem.examples.m
         next_J = cost.evaluate(updated)[0]
-    return WorkedStep(theta, rows, y, z, f, f - y, sums, shrinkage, gradient, updated, J, next_J)
+    return WorkedStep(theta, rows, y, f, f - y, sums, shrinkage, gradient, updated, J, next_J)
 
 
-def work_exact_step(problem: Problem, theta: Vector) -> tuple[Matrix, Vector, Vector]:
-    """XᵀWX + λD, the right side Xᵀ(y − f) − λDθ, and the change of θ that solves them.
+@dataclass(frozen=True, eq=False)
+class ExactStep:
+    """XᵀWX + λD, the right side Xᵀ(y − f), and the change of θ from zeros that solves them.
 
-    For least squares from θ = 0, W is 1 and f is 0, so this is the normal equation itself.
+    For least squares W is 1 and f is 0, so this is the normal equation itself.
     """
-    cost, m = problem.cost, problem.examples.m
-    gradient = cost.evaluate(theta)[1]
-    change = (
-        problem.optimum if problem.is_linear else -np.linalg.lstsq(cost.hessian(theta), gradient)[0]
-    )
+
+    square: Matrix
+    right: Vector
+    change: Vector
+    finding: str
+
+
+def work_exact_step(problem: Problem) -> ExactStep:
+    cost, m, zeros = problem.cost, problem.examples.m, np.zeros(problem.basis.size)
+    J, gradient = cost.evaluate(zeros)
     with np.errstate(over="ignore"):
-        square = m * cost.hessian(theta)
-    size = np.sqrt(square.diagonal())
-    return (
-        np.where(np.abs(square) < DUST * size * size[:, None], 0.0, square),
-        -m * gradient,
-        np.asarray(change),
-    )
+        square, right = m * cost.hessian(zeros), -m * gradient
+    size, exact = np.sqrt(square.diagonal()), problem.exact
+    if problem.family.is_quadratic:
+        change = problem.optimum
+        finding = f"One solve gives the lowest cost, {number(exact.cost, 6)}, with no α at all."
+    else:
+        unit = np.where(size > 0, size, 1)  # Columns of one size lose the fewest digits.
+        change = np.linalg.lstsq(square / unit / unit[:, None], right / unit)[0] / unit
+        before, after = contrasted(J, cost.evaluate(change)[0])
+        ending = (
+            f"ends at {number(exact.cost)}"
+            if exact.status == "converged"
+            else f"finds no lowest cost: it was stopped at {number(exact.cost)}"
+        )
+        finding = (
+            f"This one step takes the cost from {before} to {after}. Newton's method repeats it "
+            f"with fresh weights, and {ending}."
+        )
+    if problem.many_solutions:
+        finding = "This matrix has no inverse, because some columns are redundant. Many θ solve it."
+    dust = np.abs(square) < DUST * size * size[:, None]
+    return ExactStep(np.where(dust, 0.0, square), right, change, finding)
 
 
 def term_names(problem: Problem) -> list[str]:
@@ -74,7 +101,7 @@ def term_names(problem: Problem) -> list[str]:
     basis, names = problem.basis, problem.examples.encoder.names
     if basis.origin is not None:
         names = [
-            f"{name} {'−+'[int(mean < 0)]} {number(abs(mean), 5)}" if mean else name
+            f"{name} {'+' if mean < 0 else '−'} {number(abs(mean), 5)}" if mean else name
             for name, mean in zip(names, basis.origin, strict=True)
         ]
     return basis.terms.names(names)
@@ -91,7 +118,11 @@ def hand_fit(problem: Problem, scene: Scene, axis: Axis) -> tuple[Columns, Colum
     J(θ) = J + ½‖R(θ − (b, w))‖².
     """
     x, cases = scene.along(axis, 2)
-    points = {"x": axis.values, "y": scene.y, "u": problem.basis.rows(scene.values)[:, 1]}
+    points = {
+        "x": axis.values[scene.rows],
+        "y": scene.y,
+        "u": problem.basis.rows(scene.values)[:, 1],
+    }
     R = triangular_factor(
         np.vstack([problem.cost.weighted_rows(problem.optimum), problem.cost.penalty_rows()])
     )

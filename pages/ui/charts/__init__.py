@@ -1,11 +1,18 @@
 """The named charts. They draw, with Altair, what `core.teaching.pictures` computes."""
 
-from .cost import contour_chart, cost_chart, surface_chart
+from .cost import contour_chart, cost_chart, cost_scale, surface_chart
 from .figure import Figure, Scale
 from .fit import fit_chart
 from .live import hand_fit_chart, replay_chart
 from .marks import Mark
-from .plain import bar_chart, histogram_chart, interval_chart, line_chart, scatter_chart
+from .plain import (
+    bar_chart,
+    error_chart,
+    histogram_chart,
+    interval_chart,
+    line_chart,
+    scatter_chart,
+)
 
 __all__ = [
     "Figure",
@@ -14,6 +21,8 @@ __all__ = [
     "bar_chart",
     "contour_chart",
     "cost_chart",
+    "cost_scale",
+    "error_chart",
     "fit_chart",
     "hand_fit_chart",
     "histogram_chart",

@@ -70,9 +70,12 @@ def surface_chart(surface: Surface, x_title: str, y_title: str) -> Figure:
 
 def _parameter_title(problem: Problem, names: Sequence[str], j: int) -> str:
     """A parameter with its units, as descent sees it."""
-    output = problem.examples.target.name if problem.is_linear else "z"
+    output = "z" if problem.family.classifies else problem.examples.target.name
     if j == 0:
         centred = problem.scaling in ("zscore", "mean")
-        return f"{names[0]}: {output} at {'the mean x' if centred else 'x = 0'}"
+        where = "the mean of each term" if centred else "x = 0"
+        if problem.basis.origin is not None and not centred:
+            where = "the mean x"
+        return f"{names[0]}: {output} at {where}"
     unit = {"zscore": "σ of ", "mean": "range of ", "max": "max of ", "none": ""}[problem.scaling]
     return f"{names[j]}: {output} per {unit}{problem.design.names[j - 1]}"

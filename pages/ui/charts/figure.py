@@ -55,6 +55,7 @@ class Scale:
     ticks: Sequence[float] | None = None
     from_zero: bool = False
     whole_numbers: bool = False
+    straight_below: float | None = None  # Where a symlog scale turns linear.
     roomy: bool = False  # A margin beyond the `ends` too.
 
     @classmethod
@@ -69,9 +70,17 @@ class Scale:
         return cls(title, kind="log", ticks=[10.0**power for power in range(-6, 13)])
 
     @classmethod
+    def of_decades_from_zero(cls, title: str, least: float) -> "Scale":
+        """A log scale from `least` up, with a place for zero just before it."""
+        ticks = [0, *(least * 100**power for power in range(9))]
+        return cls(title, kind="symlog", ticks=ticks, straight_below=least / 10)
+
+    @classmethod
     def of_costs(cls, costs: np.ndarray) -> "Scale":
         """A log scale where they span a wide range above zero."""
-        return cls("cost J", kind="log" if 0 < costs.min() < costs.max() / 30 else "linear")
+        least, most = costs.min(), costs.max()
+        ends = (least, most) if most - least > 1e-6 * most else (0, 2 * most or 1)
+        return cls("cost J", ends, "log" if 0 < least < most / 30 else "linear", roomy=True)
 
     def blanks(self, side: str) -> dict[str, object]:
         values = {
@@ -80,6 +89,7 @@ class Scale:
             "ticks": None if self.ticks is None else [float(tick) for tick in self.ticks],
             "tick_count": 5 if self.ticks is None else 20,
             "tick_step": 1 if self.whole_numbers else None,
+            "straight_below": self.straight_below,
             "from_zero": self.from_zero,
             "padding": 16 if self.roomy or (self.ends is None and not self.from_zero) else None,
         }
@@ -125,6 +135,7 @@ def _side(side: str, kind: ScaleKind) -> dict[str, Any]:
         type=kind,
         domain=blank(f"{side}_ends"),
         padding=blank(f"{side}_padding"),
+        constant=blank(f"{side}_straight_below"),
         nice=zero,
         zero=alt.Undefined if kind == "log" else zero,
     )

@@ -63,6 +63,8 @@ def fit_chart(
     refits: Columns | None = None,
 ) -> Figure:
     """The data, with a model's `shape` over it. The exact side's colour is also dashed."""
+    if picture.scene.examples.target.labels and not picture.up:
+        marks = [Mark(y=picture.threshold, label="threshold"), *marks]
     extras = {"mistakes": mistakes, "cells": probabilities, "refits": refits}
     data = {
         "curve" if picture.across else "predictions": shape,

@@ -126,7 +126,8 @@ def replay_chart(
     if picture.across:
         moving = {"curve": film, "goal": picture.shape(problem.exact, 60)}
     else:  # Each row's whole tip, in every frame, would be megabytes.
-        moving = {"predictions": film | {"tip": np.tile(picture.row_names, len(shapes))}}
+        names_only = [tip.partition(" · ")[0] for tip in picture.points["tip"]]
+        moving = {"predictions": film | {"tip": np.tile(names_only, len(shapes))}}
     fit = over_data(_replayed_fit, picture, moving, DESCENT, 250, _with_start(picture))
 
     x, y, data = contour_parts(landscape, names)

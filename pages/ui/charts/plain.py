@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import altair as alt
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from core.common.wording import count, number
 from core.teaching.pictures.contours import Columns, stack
+from core.validation import Errors
 
-from .colours import EXACT, GREY
+from .colours import EXACT, GREY, PURPLE
 from .figure import Data, Figure, Plane, Scale, blank
 from .marks import Mark, mark_data, mark_layers, rows, told_apart
 
@@ -78,6 +80,22 @@ def line_chart(
     )
 
 
+def error_chart(
+    stops: Sequence[float], errors: Errors, x: Scale, title: str, marks: Sequence[Mark] = ()
+) -> Figure:
+    """Training and unseen error at each stop that has both."""
+    known = np.isfinite(errors.training + errors.validation)
+    training, unseen = errors.training[known], errors.validation[known]
+    # A wild overfit would flatten everything else, so it runs off the top.
+    top = max(min(unseen.max(), max(8 * unseen.min(), 1.2 * training.max())), training.max()) or 1.0
+    curves = {
+        name: {"x": np.array(stops)[known], "y": np.minimum(y, 3 * top)}
+        for name, y in (("training rows", training), ("unseen rows", unseen))
+    }
+    y = Scale(title, (0, 1.1 * top))
+    return line_chart(curves, x, y, [GREY, PURPLE], marks=marks, dotted=True)
+
+
 def _scatter_layers(plane: Plane) -> list[alt.Chart]:
     dots = rows(plane).mark_circle(color=blank("colour"), size=32, opacity=0.65)
     # Rows with the same label would sit on top of each other.
@@ -138,9 +156,10 @@ def _interval_layers(plane: Plane) -> list[alt.Chart]:
     ]
 
 
-def interval_chart(
-    names: Sequence[str], middle: np.ndarray, low: np.ndarray, high: np.ndarray, title: str
-) -> Figure:
+def interval_chart(effects: pd.DataFrame, title: str) -> Figure:
+    """A line from low to high for each named row, with a dot at its coefficient."""
+    names = list(effects.index)
+    middle, low, high = effects[["coefficient", "low", "high"]].to_numpy().T
     tips = [
         f"{name}: {number(value)}, from {number(least)} to {number(most)}"
         for name, value, least, most in zip(names, middle, low, high, strict=True)

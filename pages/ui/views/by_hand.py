@@ -3,13 +3,12 @@
 import streamlit as st
 
 from core import DataError
-from core.common.wording import count, number
+from core.common.wording import count, number, sentences
 
 from ..analysis import Analysis
 from ..charts import hand_fit_chart
 from ..settings import Choices
 from ..widgets import notice, showing
-from .watch import map_note
 
 
 def fit_by_hand(analysis: Analysis) -> None:
@@ -18,7 +17,7 @@ def fit_by_hand(analysis: Analysis) -> None:
         raise DataError("Fitting by hand needs one number as the feature. Choose one.")
     b, w = analysis.parameters
     st.markdown(
-        f"Move **{w}** and **{b}** to make the thin lines, your misses, as short as you can. "
+        f"Move **{w}** and **{b}** to shorten the thin lines, your misses, and so lower J. "
         "Or click the contours to start descent from there."
     )
     choices, key = analysis.choices, f"contours.{analysis.choices.key}"
@@ -33,20 +32,18 @@ def fit_by_hand(analysis: Analysis) -> None:
         on_select=start_there,
     )
     notice(_story(analysis))
-    st.caption(
-        f"Your line is the green diamond. {map_note(analysis, landscape)}{analysis.plot_note}"
-    )
+    st.caption(sentences("Your line is the green diamond.", landscape.note, analysis.scene.note))
     with st.expander("Type a starting point"):
-        _start_boxes(choices, analysis.parameters, [float(v) for v in analysis.run.thetas[0]])
+        _start_boxes(choices, analysis.parameters, analysis.descent.run.thetas[0].tolist())
 
 
 def _story(analysis: Analysis) -> str:
-    (b, w), start = analysis.parameters, analysis.run.thetas[0]
+    (b, w), start = analysis.parameters, analysis.descent.run.thetas[0]
     ending = "gets there" if analysis.descent.status == "converged" else "does not get there"
     return (
         f"The score to match is J = {number(analysis.exact.cost, 5)}; no line costs less. "
         f"From {w} = {number(start[1])} and {b} = {number(start[0])}, descent {ending} within "
-        f"{count(analysis.run.steps, 'step')}."
+        f"{count(analysis.descent.run.steps, 'step')}."
     )
 
 

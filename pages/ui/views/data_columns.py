@@ -1,61 +1,35 @@
 """Each column: its type, its blanks, its spread, and how it relates to the target."""
 
-import numpy as np
 import streamlit as st
 
 from core import DataError
-from core.common.arrays import sample_rows
-from core.common.wording import quote
+from core.common.wording import percent, quote
 from core.data.columns import ColumnProfile, gives_away, strength
-from core.data.features import Date, feature_for
 from core.data.profile import SAMPLE
-from core.teaching.pictures.distributions import histogram
-from core.teaching.pictures.picture import row_tips
-from core.teaching.pictures.scene import MOST_POINTS
+from core.teaching.pictures.columns import Column, relation
+from core.teaching.pictures.plotted import histogram
 
-from ..charts import (
-    Scale,
-    bar_chart,
-    histogram_chart,
-    scatter_chart,
-)
+from ..charts import Scale, bar_chart, histogram_chart, scatter_chart
 from ..charts.colours import GREY
 from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
-from ..widgets import notice, percent, remembered, table
-
-MOST_LABELS = 12
+from ..widgets import notice, remembered, table
 
 
-def _title(source: Source, name: str) -> str:
-    feature = feature_for(name, source.profile.sample)
-    return feature.title if isinstance(feature, Date) else name
+def _scale(column: Column) -> Scale:
+    return Scale(column.feature.title, kind="labels" if column.labels else "linear")
 
 
-def _shown(source: Source, profile: ColumnProfile, rows: np.ndarray) -> tuple[np.ndarray, Scale]:
-    """A column's cells in some rows of the sample, with an axis for them."""
-    if profile.kind != "label":
-        return profile.values[rows], Scale(_title(source, profile.name))
-    cells = source.profile.sample[profile.name].iloc[rows].astype(str)
-    common = cells.value_counts().index[:MOST_LABELS]
-    cells = cells.where(cells.isin(common), "(others)")
-    return cells.to_numpy(str), Scale(profile.name, kind="labels")
-
-
-def _distribution(source: Source, profile: ColumnProfile, height: int) -> None:
-    known = np.flatnonzero(np.isfinite(profile.values))
-    if not len(known):
-        st.caption(f"{quote(profile.name)} has no values to draw.")
-    elif profile.kind != "label":
-        title = _title(source, profile.name)
-        histogram_chart(*histogram(profile.values), title, GREY, height).show(
-            f"Histogram of {title}."
-        )
+def _distribution(column: Column, height: int) -> None:
+    title = column.feature.title
+    if column.is_empty:
+        st.caption(f"{quote(column.feature.name)} has no values to draw.")
+    elif column.labels:
+        bar_chart(column.label_counts(), "rows", GREY, height, title).show(f"Rows by {title}.")
     else:
-        labels, counts = np.unique(_shown(source, profile, known)[0], return_counts=True)
-        bars = dict(zip(labels, counts, strict=True))
-        bar_chart(bars, "rows", GREY, height, profile.name).show(f"Rows by {profile.name}.")
+        chart = histogram_chart(*histogram(column.values), title, GREY, height)
+        chart.show(f"Histogram of {title}.")
 
 
 def gallery(source: Source) -> None:
@@ -63,7 +37,7 @@ def gallery(source: Source) -> None:
     profiles = [p for p in source.profile.columns.values() if not p.objection][-4:]
     for column, profile in zip(st.columns(4), profiles, strict=False):
         with column:
-            _distribution(source, profile, 160)
+            _distribution(Column.of(source.table.frame, profile.name), 160)
 
 
 def _usual_target(source: Source) -> str | None:
@@ -76,7 +50,7 @@ def _usual_target(source: Source) -> str | None:
 
 
 def columns(source: Source) -> None:
-    profiles, key = source.profile.columns, source.identity
+    frame, profiles, key = source.table.frame, source.profile.columns, source.identity
     left, right = st.columns(2)
     with right:
         selector = remembered(f"target.data.{key}", list(profiles), _usual_target(source))
@@ -85,16 +59,16 @@ def columns(source: Source) -> None:
     sensible = [name for name in shares if not profiles[name].objection]
     with left:
         best = max(sensible, key=shares.__getitem__, default=None)
-        column = profiles[
-            st.selectbox("Column", **remembered(f"column.{key}", list(profiles), best))
-        ]
-        _distribution(source, column, 280)
+        name = st.selectbox("Column", **remembered(f"column.{key}", list(profiles), best))
+        column = Column.of(frame, name)
+        _distribution(column, 280)
     with right:
-        _relation(source, column, target)
+        _show_relation(source, column, Column.of(frame, target.name))
+    sample = f", in a sample of {SAMPLE:,} rows" if len(frame) > SAMPLE else ""
     if best:
         notice(
-            f"On its own, {quote(best)} goes most closely with {quote(target.name)}:"
-            f" {percent(shares[best])} of the variation is shared."
+            f"Of the usable columns, none on its own shares more of {quote(target.name)}'s "
+            f"variation than {quote(best)}: {percent(shares[best])}{sample}."
         )
 
     def remark(profile: ColumnProfile) -> str:
@@ -115,24 +89,21 @@ def columns(source: Source) -> None:
         for name, p in profiles.items()
     )
     table(["Column", "Type", "Blanks", "Shared with the target", "Remark"], rows, words=True)
-    m = len(source.table.frame)
     st.caption(
-        "The share is the R² of a straight line, or of group means for labels, so it can miss a"
-        " curve."
-        + f" It and the histograms use a sample of {SAMPLE:,} rows." * (m > SAMPLE)
-        + f" The dots are a sample of {MOST_POINTS}." * (m > MOST_POINTS)
+        f"The share is the R² of a straight line, or of group means for labels{sample}. It can "
+        "miss a curve, and flatters a column with many labels."
     )
 
 
-def _relation(source: Source, column: ColumnProfile, target: ColumnProfile) -> None:
-    both = np.flatnonzero(np.isfinite(column.values) & np.isfinite(target.values))
-    if not len(both):
+def _show_relation(source: Source, column: Column, target: Column) -> None:
+    points, rows = relation(source.table.frame, column, target, source.row_numbers)
+    if not rows:
         st.caption("No row has both of these.")
         return
-    rows = np.random.default_rng(0).permutation(both)[:MOST_POINTS]
-    (x, x_axis), (y, y_axis) = _shown(source, column, rows), _shown(source, target, rows)
-    table_rows = sample_rows(len(source.table.frame), SAMPLE)[rows]
-    tips = row_tips(source.table.frame, table_rows, [column.name, target.name])
-    order = np.lexsort((x, y))  # Labels go on their axis in the order in which they come.
-    points = {"x": x[order], "y": y[order], "tip": tips[order]}
-    scatter_chart(points, x_axis, y_axis, GREY, 280).show(f"{target.name} against {column.name}.")
+    scatter_chart(points, _scale(column), _scale(target), GREY, 280).show(
+        f"{target.feature.name} against {column.feature.name}."
+    )
+    if len(points["x"]) < rows:
+        st.caption(
+            f"These are {len(points['x']):,} of {rows:,} rows, with the extremes among them."
+        )

@@ -67,7 +67,7 @@ def _example(kind: str, key: str) -> None:
     frame = sources.bundled(key).table.frame
     examples = core.prepare(frame.iloc[:, :1], frame.iloc[:, -1], kind)
     model = core.Problem(core.Design(examples)).exact
-    picture = Picture.of(Scene(examples, frame))
+    picture = Picture.of(Scene.of(examples, frame))
     fit_chart(picture, picture.shape(model), height=230).show(f"{picture.description}.")
 
 

@@ -1,21 +1,16 @@
 """The lesson, one step of each method with this data's numbers, and the code that did it."""
 
-import inspect
-from typing import Any
-
 import numpy as np
 import streamlit as st
 
-from core import Problem
 from core.common.wording import count, number, quote, x_symbols
 from core.teaching.pictures import worked
-from core.textbook import linear, logistic
-from core.textbook.descent import gradient_descent
 
 from .. import notation
 from ..analysis import Analysis, View
 from ..lessons import lesson
 from ..widgets import notice, remembered_number, table
+from .code import show_code
 
 MOST_SHOWN = 6
 
@@ -30,11 +25,17 @@ def _factor(value: float) -> str:
     return f"({tex(value)})" if value < 0 else tex(value)
 
 
+def _first_few(items: list[str], dots: str) -> list[str]:
+    return [*items[:MOST_SHOWN], dots] if len(items) > MOST_SHOWN else items
+
+
 def _matrix(values: np.ndarray) -> str:
     values = values.reshape(len(values), -1)
-    more = [r"\cdots"] * (values.shape[1] > MOST_SHOWN)
-    rows = [" & ".join([*map(tex, row[:MOST_SHOWN]), *more]) for row in values[:MOST_SHOWN]]
-    rows += [r"\vdots"] * (len(values) > MOST_SHOWN)
+    rows = [
+        " & ".join(_first_few(list(map(tex, row[: MOST_SHOWN + 1])), r"\cdots"))
+        for row in values[: MOST_SHOWN + 1]
+    ]
+    rows = _first_few(rows, r"\vdots")
     return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
 
 
@@ -61,7 +62,8 @@ def _legend(analysis: Analysis) -> None:
         notes = ["These are the scaled columns that descent sees, with their own weights."]
     else:
         notes = [f"{column} is {quote(term)}." for column, term, _, _ in rows]
-    notes += [f"The first {MOST_SHOWN} of {basis.size} are shown."] * (basis.size > MOST_SHOWN)
+    if basis.size > MOST_SHOWN:
+        notes.append(f"Only the first {MOST_SHOWN} of the {basis.size:,} parameters are shown.")
     st.caption(" ".join(notes))
 
 
@@ -71,7 +73,7 @@ def show_lesson(analysis: Analysis) -> None:
 
 
 def descent_step(analysis: Analysis) -> None:
-    problem, run, f = analysis.problem, analysis.run, analysis.notation.model
+    problem, run, f = analysis.problem, analysis.descent.run, analysis.notation.model
     last = max(run.steps, 1)
     selector = remembered_number(f"step.{analysis.topic.key}", last, link="step")
     step = st.number_input(f"Step to work through (1 to {last:,})", width=260, **selector)
@@ -83,10 +85,11 @@ def descent_step(analysis: Analysis) -> None:
 
     st.markdown("**1. Predict each row** with the current parameters, and take the errors.")
     terms = " + ".join(f"{_factor(w.theta[j])}\\,{xs[j]}" for j in shown)
-    terms += r" + \cdots" * (size > MOST_SHOWN)
-    st.latex(f"{f} = {terms}" if problem.is_linear else f"{f} = g({terms})")
+    if size > MOST_SHOWN:
+        terms += r" + \cdots"
+    st.latex(f"{f} = {analysis.family.formula.format(z=terms)}")
     cells = np.column_stack([w.rows[:, 1:MOST_SHOWN], w.predictions, w.y, w.errors])
-    numbers = analysis.examples.table_rows(np.arange(len(cells))) + 1
+    numbers = analysis.source.row_numbers(analysis.examples.table_rows(np.arange(len(cells))))
     table(
         ["Row", *_columns(analysis), f, "y", f"{f} − y"],
         ([i, *row] for i, row in zip(numbers, cells, strict=True)),
@@ -95,13 +98,11 @@ def descent_step(analysis: Analysis) -> None:
     st.markdown(f"**2. Average over all {count(m, 'row')}** to get the slope of the cost.")
     slopes = []
     for j in shown:
-        penalised = problem.l2 > 0 and j > 0
         formula = rf"\tfrac1m \textstyle\sum ({f} - y)\,{xs[j]}"
-        formula += rf" + \tfrac\lambda m {symbols[j]}" * penalised
-        sums = (
-            rf"\tfrac{{{tex(w.error_sums[j])}}}{{{m}}}"
-            + f" + {_factor(w.shrinkage[j])}" * penalised
-        )
+        sums = rf"\tfrac{{{tex(w.error_sums[j])}}}{{{m}}}"
+        if problem.l2 and j > 0:
+            formula += rf" + \tfrac\lambda m {symbols[j]}"
+            sums += f" + {_factor(w.shrinkage[j])}"
         slopes.append(
             rf"\tfrac{{\partial J}}{{\partial {symbols[j]}}} &= {formula} = {sums} ="
             rf" {tex(w.gradient[j])}"
@@ -116,29 +117,23 @@ def descent_step(analysis: Analysis) -> None:
             for j in shown
         ]
     )
-    notice(f"This step takes the cost from {number(w.cost, 7)} to {number(w.next_cost, 7)}.")
+    notice(w.finding)
     _legend(analysis)
-
-
-def _first_exact_step(problem: Problem) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return worked.work_exact_step(problem, np.zeros(problem.basis.size))
 
 
 def exact_step(analysis: Analysis) -> None:
     problem = analysis.problem
     rows, y = worked.first_rows(problem)
-    zeros = np.zeros(problem.basis.size)
-    square, right, change = analysis.result(_first_exact_step, problem)
-    order = ", ".join(analysis.parameters[:4]) + " and so on" * (len(zeros) > 4)
-    penalty = r" + \lambda D" * (problem.l2 > 0)
+    step = analysis.result(worked.work_exact_step, problem)
+    order = ", ".join(_first_few(analysis.parameters, "…"))
+    penalty = r" + \lambda D" if problem.l2 else ""
 
     st.markdown(
-        f"**1. Stack the {count(analysis.examples.m, 'row')}** into the design matrix X, "
-        f"with a first "
-        f"column of ones for the intercept. Here are its first {len(y)}."
+        f"**1. Stack the {count(analysis.examples.m, 'row')}** into the design matrix X, with a "
+        f"first column of ones for the intercept. Here are its first {len(y)} rows."
     )
     st.latex(rf"X = {_matrix(rows)} \qquad y = {_matrix(y)}")
-    if problem.is_linear:
+    if analysis.family.is_quadratic:
         st.markdown("**2. Multiply out** the two sides of the normal equation.")
         left_side, right_side, unknown = rf"X^\top X{penalty}", r"X^\top y", r"\theta"
     else:
@@ -148,49 +143,18 @@ def exact_step(analysis: Analysis) -> None:
         )
         left_side, unknown = rf"X^\top W X{penalty}", r"\Delta\theta"
         right_side = rf"X^\top (y - {analysis.notation.model})"
-    st.latex(f"{left_side} = {_matrix(square)}")
-    st.latex(f"{right_side} = {_matrix(right)}")
-    st.markdown(f"**3. Solve** for the parameters, in the order {order}.")
-    st.latex(
-        rf"({left_side})\,{unknown} = {right_side} \;\Rightarrow\; {unknown} = {_matrix(change)}"
-    )
-    if problem.many_solutions:
-        notice("This matrix has no inverse, because some columns are redundant. Many θ solve it.")
-    elif problem.is_linear:
-        notice(
-            f"One solve gives the lowest cost, {number(analysis.exact.cost, 6)}, with no α at all."
-        )
-    else:
-        notice(
-            "This one step takes the cost from 0.6931 to"
-            f" {number(problem.cost.evaluate(change)[0])}. Newton's method repeats it with fresh"
-            f" weights, and ends at {number(analysis.exact.cost)}."
-        )
+    st.latex(f"{left_side} = {_matrix(step.square)}")
+    st.latex(f"{right_side} = {_matrix(step.right)}")
+    st.markdown(f"**3. Solve** for the parameters, in the order ({order}).")
+    solved = f"{unknown} = {_matrix(step.change)}"
+    st.latex(rf"({left_side})\,{unknown} = {right_side} \;\Rightarrow\; {solved}")
+    notice(step.finding)
     _legend(analysis)
-
-
-def code(analysis: Analysis) -> None:
-    st.markdown("This is the course in NumPy, from its source.")
-    exact = (
-        (linear.normal_equation,)
-        if analysis.problem.is_linear
-        else (logistic.newton, logistic.hessian)
-    )
-    parts: dict[str, tuple[Any, ...]] = {
-        "Gradient descent": (gradient_descent,),
-        "The cost and its gradient": (analysis.problem.family.loss.textbook,),
-        "The exact side": exact,
-    }
-    for i, (title, objects) in enumerate(parts.items()):
-        with st.expander(
-            f"{title} ({objects[0].__module__.replace('.', '/')}.py)", expanded=i == 0
-        ):
-            st.code("\n".join(map(inspect.getsource, objects)))
 
 
 VIEWS: dict[str, View] = {
     "Lesson": show_lesson,
     "One descent step": descent_step,
     "The exact step": exact_step,
-    "The code": code,
+    "The code": show_code,
 }

@@ -9,10 +9,11 @@ import pandas as pd
 import streamlit as st
 
 import core
-from core.common.wording import number, quote
+from core.common.wording import contrasted, number, quote, sentences
 from core.data.inputs import needed_columns
 from core.data.profile import TableProfile
 from core.prediction import itemise, predict_rows
+from core.teaching.pictures.case import derived_inputs, largest_parts, parts_finding
 
 from ..analysis import Analysis
 from ..cases import type_into_case, typed_case
@@ -22,9 +23,9 @@ from ..charts import (
     fit_chart,
 )
 from ..charts.colours import EXACT, WRONG
-from ..widgets import notice, percent, showing, table
+from ..widgets import notice, showing, table
 
-MOST_INPUTS, MOST_BARS = 60, 15
+MOST_INPUTS = 60
 ANY_DATE: dict[str, Any] = {
     "min_value": datetime(100, 1, 1),
     "max_value": datetime(9999, 1, 1),
@@ -75,72 +76,70 @@ def _case_inputs(analysis: Analysis, case: dict[str, Any]) -> None:
 
 
 def one_case(analysis: Analysis) -> None:
-    case, target = current_case(analysis), analysis.examples.target
+    case, target, cut = (
+        current_case(analysis),
+        analysis.examples.target,
+        analysis.settings.threshold,
+    )
     _case_inputs(analysis, case)
-    answer = predict_rows(analysis.problem, analysis.descent, case).iloc[0]
+    answer = predict_rows(analysis.problem, analysis.descent, case, cut).iloc[0]
     if np.isnan(answer["exact"]):
         raise core.DataError(f"There is no prediction for this case: {quote(answer['note'], 300)}.")
-    linear = analysis.problem.is_linear
-    outcome = quote(target.name) if linear else f"P({quote(target.positive)})"
+    outcome = f"P({quote(target.positive)})" if target.labels else quote(target.name)
     sides = {"descent": ":orange[Gradient descent]", "exact": ":blue[Exact]"}
     for column, (key, title) in zip(st.columns(2, border=True), sides.items(), strict=True):
         column.metric(f"{title}: {outcome}", number(answer[key], 6))
-        if not linear:
-            label = target.positive if answer[key] >= 0.5 else target.negative
-            column.markdown(f"That is {percent(answer[key])}, so the class is {quote(label)}.")
+        if target.labels and not np.isnan(answer[key]):
+            side, label = (
+                ("at or above", target.positive)
+                if answer[key] >= cut
+                else ("below", target.negative)
+            )
+            column.markdown(
+                f"That is {side} the threshold of {number(cut)}, so the class is {quote(label)}."
+            )
         elif key == "exact" and "low" in answer:
             column.markdown(
-                f"95% of such cases should fall from {number(answer['low'])} to"
-                f" {number(answer['high'])}."
+                "95% of such cases should fall from {} to {}.".format(
+                    *contrasted(answer["low"], answer["high"])
+                ),
+                help="If the model has the right shape, and its misses are independent, "
+                "bell-shaped and of one size.",
             )
+    if derived := derived_inputs(analysis.examples.encoder, case):
+        st.markdown(derived)
     if answer["note"]:
-        st.warning(
-            f"Treat this with care: {quote(answer['note'], 300)}. The model has seen nothing"
-            " like it."
-        )
-    _itemised(analysis, case)
+        st.warning(f"Treat this with care: {quote(answer['note'], 300)}.")
+    _itemised(analysis, case, answer["exact"])
 
 
-def _itemised(analysis: Analysis, case: dict[str, Any]) -> None:
+def _itemised(analysis: Analysis, case: dict[str, Any], prediction: float) -> None:
+    examples = analysis.examples
     with np.errstate(all="ignore"):
-        descent, exact = (
-            itemise(m, analysis.examples, case) for m in (analysis.descent, analysis.exact)
-        )
-    unit = analysis.examples.target.name if analysis.problem.is_linear else "z"
-    parts = exact.iloc[1:]
-    largest = parts.iloc[np.sort(np.argsort(-parts.abs().to_numpy())[:MOST_BARS])]
-    top = int(parts.abs().argmax())
-    labelled = " (with the commonest labels)" if analysis.examples.encoder.seen else ""
-    story = (
-        f"An average case{labelled} has "
-        f"{quote(unit)} = {number(exact.iloc[0])}. This one differs most"
-        f" through {quote(parts.index[top])}, which"
-        f" {'adds' if parts.iloc[top] >= 0 else 'takes off'} {number(abs(parts.iloc[top]))}."
-    )
+        descent, exact = (itemise(m, examples, case) for m in (analysis.descent, analysis.exact))
+    unit, total = examples.target.name, "Sum: the prediction"
+    if analysis.family.classifies:
+        unit, total = "z", "Sum: z, before the sigmoid"
     if analysis.scene.is_whole(1):
-        _on_the_curve(analysis, case)
+        _on_the_curve(analysis, case, prediction)
     else:
-        _bars(largest, unit)
-    notice(story)
-    total = "prediction" if analysis.problem.is_linear else "z, before the sigmoid"
-    rows = [
-        *zip(exact.index, descent, exact, strict=True),
-        (f"Sum: {total}", descent.sum(), exact.sum()),
-    ]
+        bar_chart(largest_parts(exact), f"change in {unit} from an average case", EXACT).show(
+            "What each feature adds to this case."
+        )
+    notice(parts_finding(exact, unit, analysis.problem))
+    rows = [*zip(exact.index, descent, exact, strict=True), (total, descent.sum(), exact.sum())]
     table(["Part", "Gradient descent", "Exact"], rows)
 
 
-def _bars(parts: pd.Series, unit: str) -> None:
-    bars = dict(zip(parts.index, parts, strict=True))
-    bar_chart(bars, f"change in {unit} from an average case", EXACT).show(
-        "What each feature adds to this case."
-    )
-
-
-def _on_the_curve(analysis: Analysis, case: dict[str, Any]) -> None:
-    picture, model = analysis.picture, analysis.exact
-    x = analysis.scene.position(analysis.scene.axes[0], case)
-    here = Mark(x[0], model.predict(case)[0], colour=WRONG)
-    fit_chart(picture, picture.shape(model), marks=[here]).show(
+def _on_the_curve(analysis: Analysis, case: dict[str, Any], prediction: float) -> None:
+    [x] = analysis.scene.axes[0].feature.read(pd.DataFrame([case]))
+    widened = analysis.picture.widened_to(x, prediction)
+    marks = [Mark(x, prediction, "this case", WRONG)] if widened else []
+    picture = widened or analysis.picture
+    fit_chart(picture, picture.shape(analysis.exact), marks=marks).show(
         "This case, as a diamond on the exact fit."
     )
+    if note := sentences(
+        "" if widened else "This case is too far out to draw.", picture.scene.note
+    ):
+        st.caption(note)

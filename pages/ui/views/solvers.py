@@ -28,7 +28,6 @@ from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
 from ..widgets import explained, notice, open_tab, progress, remembered, table
-from .watch import map_note
 
 LINEAR = TOPICS["linear"]
 CORRELATIONS = {"unrelated": 0.0, "a little alike": 0.3, "much alike": 0.8}
@@ -96,9 +95,9 @@ def _variants(source: Source) -> None:
         notice(found.finding)
     st.caption(
         "**Batch** descent reads every row for each step. **Mini-batch** reads a few, and "
-        "**stochastic** just one, so they step far more often, and wobble. **Momentum** keeps part "
+        "**stochastic** just one: more steps, but noisier. **Momentum** keeps part "
         f"of its last step. All use α = {number(alpha, 3)}, with the Linear page's columns and "
-        f"scaling. {map_note(analysis, landscape)} {found.note}"
+        f"scaling. {landscape.note} {found.note}"
     )
 
 
@@ -119,7 +118,7 @@ def _speed() -> None:
             horizontal=True,
             **remembered("alike", list(CORRELATIONS), "a little alike"),
         )
-        longer = st.button("Measure larger sizes (8 s)")
+        longer = st.button("Measure larger sizes (up to 8 s)")
     experiment = experiments.time_by_features if growing == "features" else experiments.time_by_rows
     results = st.session_state.setdefault("timings", {})
     if longer or (growing, alike) not in results:
@@ -146,8 +145,8 @@ def _speed() -> None:
     st.caption(
         "A crossover moves from run to run, so take it to within a factor of two or three. Dots are"
         " measured here, on synthetic data; faint lines are extrapolated from each method's order"
-        " of growth. Descent runs until it matches the exact answer to 6 digits. Descent on XᵀX,"
-        " which this app uses, and the normal equation both pay for forming XᵀX."
+        " of growth. Descent runs until it matches the exact answer to 6 digits. Descent on XᵀX"
+        " and the normal equation both pay for forming XᵀX."
     )
     table(["The textbook's table", "Gradient descent", "Normal equation"], TEXTBOOK, words=True)
 
@@ -168,7 +167,7 @@ def _accuracy() -> None:
     ).show("Correct digits of three methods, as the features grow alike.")
     notice(found.finding)
     st.caption(
-        "The condition number grows as the features come to look alike. Inverting XᵀX loses two "
-        f"digits for each factor of ten. Descent has {found.steps:,} steps. The data is synthetic, "
-        "and the true answer is worked out in exact fractions."
+        "The condition number grows as the features come to look alike. Inverting XᵀX loses about "
+        f"two digits for each factor of ten. Descent has {found.steps:,} steps. The data is "
+        "synthetic, and the true answer is worked out in exact fractions."
     )

@@ -1,66 +1,33 @@
 """Why classification takes a sigmoid and log loss, and not a line and squared error."""
 
-import numpy as np
 import streamlit as st
 
-from core import DataError
-from core.common.wording import number, quote
+from core.common.wording import quote, sentences
 from core.teaching.pictures import classification
 from core.teaching.pictures.picture import Picture
-from core.teaching.pictures.scene import Axis, Scene, padded
 
 from ..analysis import Analysis
-from ..charts import (
-    Mark,
-    Scale,
-    line_chart,
-    surface_chart,
-)
+from ..charts import Mark, Scale, line_chart, surface_chart
 from ..charts.colours import CLASS_COLOURS, EXACT, WRONG
-from ..widgets import notice, percent
+from ..widgets import notice, remembered
 from .classification import pick_axis
-
-
-def _one_feature(scene: Scene, axis: Axis) -> tuple[np.ndarray, np.ndarray]:
-    known = np.isfinite(axis.values)
-    x, y = axis.values[known], scene.y[known]
-    if np.ptp(x) == 0 or np.ptp(y) == 0:
-        raise DataError(
-            "This picture needs a feature that varies, and both classes among the plotted rows."
-        )
-    return x, y
 
 
 def losses(analysis: Analysis) -> None:
     target = analysis.examples.target
-    classes = [f"really {target.negative}", f"really {target.positive}"]
-    curves = classification.loss_curves()
+    classes = enumerate([target.negative, target.positive])
     line_chart(
-        {
-            name: {k: curves[k][curves["class"] == y] for k in "xy"}
-            for y, name in enumerate(classes)
-        },
+        {f"really {name}": classification.loss_curve(y) for y, name in classes},
         Scale(f"predicted P({target.positive})", (0, 1)),
         Scale("log loss of one row", from_zero=True),
         CLASS_COLOURS,
     ).show("Log loss is near 0 when confidently right, and soars when confidently wrong.")
-    each = analysis.problem.cost.loss.each(
-        analysis.exact.scores(analysis.scene.values), analysis.scene.y
-    )
-    notice(
-        "A confident mistake costs without limit. Here the typical row costs"
-        f" {number(np.median(each), 2)}, and the worst costs"
-        f" {number(each.max(), 3)}.{analysis.plot_note}"
-    )
-
-
-def _surfaces(scene: Scene, axis: Axis) -> tuple[classification.Surface, classification.Surface]:
-    return classification.loss_surfaces(*_one_feature(scene, axis))
+    notice(analysis.result(classification.loss_finding, analysis.problem, analysis.scene))
 
 
 def surfaces(analysis: Analysis) -> None:
     stage, axis = st.container(), pick_axis(analysis, "Feature")
-    both = analysis.result(_surfaces, analysis.scene, axis)
+    both = analysis.result(classification.loss_surfaces, axis, analysis.examples)
     b, w = analysis.notation.names(2)
     titles = ("Squared error on the sigmoid", "Log loss")
     for column, title, surface in zip(stage.columns(2), titles, both, strict=True):
@@ -70,52 +37,37 @@ def surfaces(analysis: Analysis) -> None:
                 f"{title} over {w} and {b}."
             )
     with stage:
-        notice(
-            f"{percent(both[0].flat)} of the squared error surface is a nearly flat shelf, where"
-            f" descent would stall. For log loss it is {percent(both[1].flat)}: one convex bowl,"
-            " which slopes home."
-        )
+        notice(classification.surfaces_finding(*both))
     st.caption(
-        f"A sigmoid on {quote(axis.name)} alone. A deeper shade is a higher cost, and the cross is"
-        f" the lowest in view.{analysis.plot_note}"
+        f"A sigmoid on {quote(axis.name)} alone, with no penalty. A deeper shade is a higher cost, "
+        "and the cross is the lowest in view."
     )
 
 
 def why_not_a_line(analysis: Analysis) -> None:
-    target = analysis.examples.target
-    distance = st.slider(
-        f"Add one obvious {quote(target.positive)} row, this many data-widths out",
-        0,
-        30,
-        0,
-        key="far point",
-    )
+    examples, target, cut = analysis.examples, analysis.examples.target, analysis.settings.threshold
+    label = f"Add one far {quote(target.positive)} row, this many data-widths out"
+    distance = st.select_slider(label, **remembered("far point", range(31)))
     stage, axis = st.container(), pick_axis(analysis, "Feature")
-    x, y = _one_feature(analysis.scene, axis)
-    far, (line, sigmoid) = classification.line_and_sigmoid(x, y, distance)
-    near_line, near_sigmoid = classification.line_and_sigmoid(x, y, 0)[1]
-    least, greatest = line.curve["y"].min(), line.curve["y"].max()
-    story = (
-        f"The far row moves the line's 0.5 crossing from {number(near_line.crossing)} to"
-        f" {number(line.crossing)}, and its mistakes from {near_line.wrong} to {line.wrong}. The"
-        f" sigmoid's goes from {number(near_sigmoid.crossing)} to {number(sigmoid.crossing)}."
-        if distance
-        else f"The line predicts from {number(least, 2)} to {number(greatest, 2)}"
-        + (", which no probability can be." if least < 0 or greatest > 1 else " here.")
-        + " Now move the slider to add one far row."
-    )
+    found = analysis.result(classification.line_and_sigmoid, axis, examples, distance, cut)
+    marks = [Mark(y=cut, label="threshold")]
+    if found.far is not None:
+        marks.append(Mark(found.far, 1.0, "added", WRONG))
     with stage:
         line_chart(
-            {"least squares line": line.curve, "sigmoid": sigmoid.curve},
+            {"least squares line": found.line, "sigmoid": found.sigmoid},
             Scale(axis.title),
-            Scale(f"{target.name} = {target.positive}", padded(y, 0.3)),
+            Scale(f"{target.name} = {target.positive}", (-0.3, 1.3)),
             [WRONG, EXACT],
             380,
-            marks=[Mark(y=0.5), *(Mark(at, 1.0, colour=WRONG) for at in far["x"])],
-            points=analysis.result(Picture, analysis.scene, axis).points,
+            marks=marks,
+            points=Picture(analysis.scene, axis).points,
         ).show("A least squares line and a sigmoid through the labels.")
-        notice(story)
+        notice(found.finding)
     st.caption(
-        f"Both use {quote(axis.name)} alone. The fewer the rows, the more one of them"
-        f" matters.{analysis.plot_note}"
+        sentences(
+            f"Both use {quote(axis.name)} alone, with no penalty. The fewer the rows, the more one "
+            "of them matters.",
+            analysis.scene.note,
+        )
     )

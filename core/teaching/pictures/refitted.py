@@ -1,0 +1,107 @@
+"""The model refitted: to more and more rows, to redrawn rows, and with another feature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...common.arrays import Rows
+from ...common.wording import contrasted, count, number, percent, quote
+from ...data.engineering import Engineered
+from ...solving.problem import Problem
+from ...validation import (
+    Errors,
+    Score,
+    affordable_degrees,
+    affordable_rows,
+    learning_curve,
+    refits,
+    sampled,
+)
+from .choosing import ROUNDING, Trial
+from .contours import Columns
+from .scene import Scene
+
+MOST_REFITTED_ROWS = 5_000
+
+
+def _affordable(problem: Problem) -> int:
+    affordable_degrees(problem, problem.design.degree, needed=problem.design.degree)
+    return min(affordable_rows(problem), MOST_REFITTED_ROWS)
+
+
+def more_rows(problem: Problem) -> tuple[Rows, Errors, str]:
+    """The errors as the rows grow. The last point is the model itself, on every row."""
+    examples, whole = problem.examples, Trial.of(problem)
+    # λ stays as it is, since the question is what this very λ would do with fewer rows.
+    sizes, fewer = learning_curve(problem.on(examples.sample(_affordable(problem))))
+    errors = Errors(
+        np.append(fewer.training[:-1], whole.training),
+        np.append(fewer.validation[:-1], whole.unseen),
+        examples.m,
+    )
+    finding = (
+        f"With all {examples.m:,} rows, the {problem.family.error_name} is "
+        f"{number(whole.training)} on them and {number(whole.unseen)} on unseen rows. "
+    )
+    if whole.unseen <= whole.rounding:
+        finding += "Both are only rounding, so more rows cannot help."
+    elif whole.unseen > 1.2 * whole.training:
+        finding += "The gap is variance, so more rows should help."
+    else:
+        finding += "The two have about met, so what is left is mostly bias or noise."
+    return np.append(sizes[:-1], examples.m), errors, finding
+
+
+@dataclass(frozen=True, eq=False)
+class Variance:
+    """`times` refits along the scene's first axis, each to `m` rows."""
+
+    curves: Columns
+    times: int
+    m: int
+    finding: str
+
+
+def variance(problem: Problem, scene: Scene) -> Variance:
+    scene.require_axis()
+    axis, sample = scene.axes[0], sampled(problem, _affordable(problem))
+    x, cases = scene.along(axis, 80)
+    with np.errstate(all="ignore"):
+        outputs = refits(sample, cases)
+        spread = np.nan_to_num(np.subtract(*np.percentile(outputs, [90, 10], axis=0)))
+    along = np.tile(x, len(outputs))
+    lines = np.repeat(np.arange(len(outputs)), len(x))
+    curves = {"x": along, "y": scene.drawable(outputs).ravel(), "line": lines, "order": along}
+
+    inside = (axis.extent[0] <= x) & (x <= axis.extent[1])
+    x, spread = (x[inside], spread[inside]) if inside.any() else (x, spread)
+    if spread.max() <= ROUNDING * np.ptp(problem.examples.y):
+        finding = "The refits lie on top of each other: this fit has no variance."
+    else:
+        finding = (
+            f"About four in five refits lie in a band {number(float(np.median(spread)), 3)} high "
+            f"at a typical x, and {number(spread.max(), 3)} high where {quote(axis.title)} is "
+            f"{number(x[spread.argmax()], 3)}. That spread is the variance. A higher degree tends "
+            "to widen it, and a larger λ to narrow it."
+        )
+        if sample is not problem:
+            finding += (
+                f" Each refit has only {sample.examples.m:,} rows, so your fit to "
+                f"{problem.examples.m:,} varies less."
+            )
+    return Variance(curves, len(outputs), sample.examples.m, finding)
+
+
+def feature_finding(recipe: Engineered, without: Score, with_it: Score, error_name: str) -> str:
+    name, before, after = quote(recipe), *contrasted(without.error, with_it.error)
+    if max(without.error, with_it.error) <= ROUNDING * without.baseline:
+        return f"The fit is perfect with or without {name}."
+    change = with_it.error - without.error
+    if abs(change) < 0.01 * without.error:
+        effect = f"changes the {error_name} on unseen rows by under 1%"
+    elif change > without.error:
+        effect = f"more than doubles the {error_name} on unseen rows"
+    else:
+        effect = f"{'cuts' if change < 0 else 'raises'} the {error_name} on unseen rows by "
+        effect += percent(abs(change) / without.error)
+    return f"On the same {count(with_it.m, 'row')}, {name} {effect}, from {before} to {after}."
