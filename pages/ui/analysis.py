@@ -9,7 +9,7 @@ import numpy as np
 
 import core
 from core.common.reporting import reporting_to
-from core.data.features import Choice
+from core.data.features import Choice, LabelsOf
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
@@ -38,12 +38,13 @@ class Analysis:
         s = settings
 
         data = self.topic.kind, s.target, s.features, s.positive, s.fill, s.hold_out
-        self._of_data = visitor_cache().within((self.source.version, data))
+        labels = s.merged_labels, s.dropped_labels
+        self._of_data = visitor_cache().within((self.source.version, data, labels))
         self._of_design = self._of_data.within(s.degree)
         self._of_problem = self._of_design.within((s.scaling, s.centre, s.l2))
         self._of_descent = self._of_problem.within((s.alpha, s.iterations, s.start))
 
-        self.examples, self.held_out = self._of_data.result(_split, self.source, *data)
+        self.examples, self.held_out = self._of_data.result(_split, self.source, *data, *labels)
         design = self._of_design.result(core.Design, self.examples, s.degree)
         self.problem = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
         self.family, self.exact = self.problem.family, self.problem.exact
@@ -120,11 +121,20 @@ def _split(
     positive: str | None,
     fill: bool,
     holding_out: bool,
+    merged: LabelsOf,
+    dropped: LabelsOf,
 ) -> tuple[core.Examples, core.Examples | None]:
     hand_back()  # The last page's examples have just been dropped.
     frame = source.table.frame
     examples = core.prepare(
-        frame, frame[target], kind, features=features, positive=positive, fill=fill
+        frame,
+        frame[target],
+        kind,
+        features=features,
+        positive=positive,
+        fill=fill,
+        merged_labels=merged,
+        dropped_labels=dropped,
     )
     return hold_out(examples) if holding_out else (examples, None)
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.common.wording import names
+from core.common.wording import names, sentences
 from core.data.profile import TableProfile
 from core.textbook.scaling import SCALINGS
 from core.verdict import Fix, judge
@@ -23,34 +23,10 @@ def show(analysis: Analysis) -> None:
     verdict = analysis.result(judge, analysis.problem, analysis.descent)
     alert, icon = LOOKS[verdict.kind]
     alert(f"**{verdict.headline}.** {verdict.reason}", icon=f":material/{icon}:")
-    fixes, remarks = list(verdict.fixes), analysis.examples.blank_notes()
-
-    if len(analysis.examples.target.labels) > 2:
-        remarks += analysis.examples.target.notes()
-
-    columns = tuple(name for name in analysis.settings.features if isinstance(name, str))
-    giveaways = analysis.result(
-        _giveaways, analysis.source.profile, analysis.settings.target, columns
-    )
-    if giveaways and len(columns) > 1:
-        remarks.append(
-            f"The target can be read straight off {names(giveaways)}. If that is only known "
-            "afterwards, the fit is too good to be true."
-        )
-        if len(giveaways) < len(columns):
-            fixes.append(Fix(f"Drop {names(giveaways)}", drop=tuple(giveaways)))
-    s = analysis.settings
-    if not analysis.source.dataset and s.scaling != "none" and (s.alpha or s.l2):
-        remarks.append(
-            f"α and λ act on the scaled features ({SCALINGS[s.scaling]}). To match code that does "
-            "not scale, choose “no scaling”."
-        )
-    if analysis.start is not None:
-        remarks.append("Descent starts from the point that you chose.")
-        fixes.append(Fix("Start from zeros again", {"start": None}))
-
+    remarks, offers = _remarks(analysis)
     if remarks:
-        st.caption(" ".join(remarks))
+        st.caption(sentences(*remarks))
+    fixes = [*verdict.fixes, *(fix for fix in offers if fix not in verdict.fixes)]
     if fixes:
         choices = analysis.choices
         with st.container(horizontal=True):
@@ -63,6 +39,36 @@ def show(analysis: Analysis) -> None:
                     args=(choices, fix),
                     type="primary" if best else "secondary",
                 )
+
+
+def _remarks(analysis: Analysis) -> tuple[list[str], list[Fix]]:
+    """What changes the numbers and is easy to overlook, and the ways to undo it."""
+    examples, s = analysis.examples, analysis.settings
+    remarks, fixes = examples.blank_notes(), []
+    if label_notes := examples.label_notes():
+        remarks += label_notes
+        fixes.append(Fix("Restore the labels", {"merged_labels": (), "dropped_labels": ()}))
+    if len(examples.target.labels) > 2:
+        remarks += examples.target.notes()
+
+    columns = tuple(name for name in s.features if isinstance(name, str))
+    giveaways = analysis.result(_giveaways, analysis.source.profile, s.target, columns)
+    if giveaways and len(columns) > 1:
+        remarks.append(
+            f"The target can all but be read off {names(giveaways)}. If that is only known "
+            "afterwards, the fit is too good to be true."
+        )
+        if len(giveaways) < len(columns):
+            fixes.append(Fix(f"Drop {names(giveaways)}", drop=tuple(giveaways)))
+    if not analysis.source.dataset and s.scaling != "none" and (s.alpha or s.l2):
+        remarks.append(
+            f"α and λ act on the scaled features ({SCALINGS[s.scaling]}). To match code that does "
+            "not scale, choose “no scaling”."
+        )
+    if analysis.start is not None:
+        remarks.append("Descent starts from the point that you chose.")
+        fixes.append(Fix("Start from zeros again", {"start": None}))
+    return remarks, fixes
 
 
 def _giveaways(profile: TableProfile, target: str, columns: tuple[str, ...]) -> list[str]:
