@@ -1,25 +1,46 @@
 """Predictions for new rows, each with what a careful user should know about it."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from .common.arrays import Matrix, Vector, in_blocks
+from .common.arrays import Matrix, Rows, Vector, in_blocks
 from .common.errors import DataError
 from .data.examples import Examples
-from .data.features import Built, Labels, label_key
-from .data.inputs import later_reading, needed_columns
+from .data.features import Built, Date, Labels, ingredients
+from .data.inputs import later_reading
 from .inference import Uncertainty
 from .solving.model import Model
 from .solving.problem import Problem
 
+Cause = Literal["blank", "unseen", "undefined", "too large", "filled", "outside"]
+PHRASES: dict[Cause, str] = {
+    "blank": "is blank or unreadable",
+    "unseen": "has a label that the training rows do not have",
+    "undefined": "cannot be worked out",
+    "too large": "is too large to compute",
+    "filled": "is blank or unreadable, so it was filled",
+    "outside": "is outside the range of the training rows",
+}
 
-def match_columns(frame: pd.DataFrame, examples: Examples) -> pd.DataFrame:
-    """The frame with the training table's names, where they differ only in case or spacing."""
-    needed = [name for name in needed_columns(examples.encoder.features) if name not in frame]
-    found = {label_key(name): name for name in frame.columns}
-    return frame.rename(columns={found[label_key(n)]: n for n in needed if label_key(n) in found})
+
+@dataclass(frozen=True, eq=False)
+class Remark:
+    """Why some rows have no prediction, or why theirs deserve doubt."""
+
+    subject: str  # A column, or an engineered feature.
+    cause: Cause
+    rows: Rows
+
+    @property
+    def phrase(self) -> str:
+        return PHRASES[self.cause]
+
+    @property
+    def prevents_prediction(self) -> bool:
+        return self.cause not in ("filled", "outside")
 
 
 def predict_rows(
@@ -27,35 +48,41 @@ def predict_rows(
 ) -> pd.DataFrame:
     """One row of answers for each row given, in order.
 
-    The columns are `exact`, `descent` and `note`; also `class` for logistic regression, and
-    `low` and `high` (a 95% prediction interval) where least squares has one.
+    The columns are `exact`, `descent` and `note`; also `class` for a classifier, and `low` and
+    `high` (a 95% prediction interval) where least squares has one.
     """
     examples, target = problem.examples, problem.examples.target
     values = later_reading(rows, examples.encoder.features)
     exact = problem.exact.predict(rows)
     answers: dict[str, Any] = {"exact": exact, "descent": descent.predict(rows)}
-    known = np.isfinite(exact)
-    if not problem.is_linear:
+    if problem.family.classifies:
+        codes = np.where(np.isfinite(exact), exact >= threshold, -1)
         labels = pd.Index([target.negative, target.positive])
-        answers["class"] = pd.Categorical.from_codes(
-            np.where(known, exact >= threshold, -1), labels
-        )
-    else:
-        try:
-            margin = _margins(Uncertainty.of(problem), values)
-            answers |= {"low": exact - margin, "high": exact + margin}
-        except DataError:
-            pass  # With a penalty, or no rows to spare, there is no honest interval.
-    table = pd.DataFrame(answers).replace([np.inf, -np.inf], np.nan)
-    return table.assign(note=_notes(examples, values, known))
+        answers["class"] = pd.Categorical.from_codes(codes, labels)
+    elif (margin := _margins(problem, values)) is not None:
+        answers |= {"low": exact - margin, "high": exact + margin}
+
+    notes = np.full(len(values), "", dtype=object)
+    for remark in _remarks(examples, values, np.isfinite(exact)):
+        earlier = notes[remark.rows]
+        earlier[earlier != ""] += "; "
+        notes[remark.rows] = earlier + f"{remark.subject} {remark.phrase}"
+    return pd.DataFrame(answers).replace([np.inf, -np.inf], np.nan).assign(note=notes)
 
 
 def with_predictions(
-    problem: Problem, descent: Model, rows: pd.DataFrame, threshold: float = 0.5
+    problem: Problem,
+    descent: Model,
+    rows: pd.DataFrame,
+    threshold: float = 0.5,
+    as_typed: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """The rows as they came, with the answers in new columns after their own."""
-    target = problem.examples.target
-    outcome = f"predicted {target.name}" if problem.is_linear else f"P({target.positive})"
+    """The rows, or their cells `as_typed`, with the answers in new columns after their own.
+
+    The last columns give the number that each date counted as.
+    """
+    target, classifies = problem.examples.target, problem.family.classifies
+    outcome = f"P({target.positive})" if classifies else f"predicted {target.name}"
     titles = {
         "exact": f"{outcome} (exact)",
         "descent": f"{outcome} (descent)",
@@ -64,39 +91,61 @@ def with_predictions(
         "high": "95% interval to",
         "note": "prediction note",
     }
-    for key in titles:
-        while titles[key] in rows.columns:
-            titles[key] += " (new)"
     answers = predict_rows(problem, descent, rows, threshold).rename(columns=titles)
-    return pd.concat([rows.reset_index(drop=True), answers], axis=1)
+    for feature in problem.examples.encoder.features:
+        if isinstance(feature, Date):
+            answers[feature.title] = feature.read(rows)
+    own = (rows if as_typed is None else as_typed).reset_index(drop=True)
+
+    def unused(title: str) -> str:
+        return unused(f"{title} (new)") if title in own.columns else title
+
+    return pd.concat([own, answers.rename(columns=unused)], axis=1)
 
 
-def _margins(uncertainty: Uncertainty, values: Matrix) -> Vector:
+def remarks_on(problem: Problem, rows: pd.DataFrame) -> tuple[int, list[Remark]]:
+    """How many of the rows have no prediction, and all that there is to say about them."""
+    is_known = np.isfinite(problem.exact.predict(rows))
+    values = later_reading(rows, problem.examples.encoder.features)
+    return int(np.count_nonzero(~is_known)), _remarks(problem.examples, values, is_known)
+
+
+def _margins(problem: Problem, values: Matrix) -> Vector | None:
+    try:
+        uncertainty = Uncertainty.of(problem)
+    except DataError:
+        return None  # With a penalty, or no rows to spare, there is no honest interval.
     with np.errstate(all="ignore"):
         parts = in_blocks(lambda block: uncertainty.prediction_margin(values[block]), values.shape)
     return np.concatenate(parts)
 
 
-def _notes(examples: Examples, values: Matrix, known: np.ndarray) -> np.ndarray:
-    """Why a row has no prediction, or why its prediction deserves doubt. Plain text."""
+def _remarks(examples: Examples, values: Matrix, is_known: np.ndarray) -> list[Remark]:
     encoder, (least, greatest) = examples.encoder, examples.extent
-    notes, unseen = np.full(len(values), "", dtype=object), encoder.unseen(values)
-
-    def add(rows: np.ndarray, remark: str) -> None:
-        notes[rows] += np.where(notes[rows] == "", "", "; ").astype(object) + remark
-
+    sources = enumerate(encoder.features + ingredients(encoder.features))
+    blanks = {x.name: ~np.isfinite(values[:, j]) for j, x in sources if not isinstance(x, Built)}
+    found: list[tuple[str, Cause, np.ndarray]] = [
+        (name, "blank", rows) if encoder.fills is None else (name, "filled", rows & is_known)
+        for name, rows in blanks.items()
+    ]
+    filled = encoder.filled(values)
+    unseen = encoder.unseen(filled)
     for j, feature in enumerate(encoder.features):
-        column = values[:, j]
-        blank = "has no value" if isinstance(feature, Built) else "is blank or unreadable"
-        mended = "" if encoder.fills is None else ", so it was filled"
-        add(~np.isfinite(column), f"{feature.name} {blank}{mended}")
+        x = filled[:, j]
         if isinstance(feature, Labels):
-            add(unseen[j], f"{feature.name} has a label that the training rows do not have")
-        else:
-            outside = np.isfinite(column) & ((column < least[j]) | (column > greatest[j]))
-            add(outside & known, f"{feature.name} is outside the range of the training rows")
-    add(~known & (notes == ""), "the result is too large to compute")
-    return notes
+            found.append((feature.name, "unseen", unseen[j]))
+            continue
+        found.append((feature.name, "outside", is_known & ((x < least[j]) | (x > greatest[j]))))
+        if isinstance(feature, Built):
+            lacks_ingredient = np.any([blanks[name] for name in feature.recipe.columns], axis=0)
+            is_explained = lacks_ingredient & (encoder.fills is None)
+            found.append((feature.name, "undefined", ~np.isfinite(x) & ~is_explained))
+
+    is_unexplained = ~is_known
+    for _, _, rows in found:
+        is_unexplained &= ~rows
+    found.append(("the result", "too large", is_unexplained))
+    return [Remark(name, cause, np.flatnonzero(rows)) for name, cause, rows in found if rows.any()]
 
 
 def itemise(model: Model, examples: Examples, case: Any) -> pd.Series:

@@ -51,6 +51,8 @@ def read_columns(unread: dict[str, Column], receipt: Receipt) -> tuple[dict[str,
                 columns[name].doubts[option] = doubt
                 if is_sure:
                     del columns[name].doubts[option]
+    # In new rows, a column that the model does not use is evidence and no more.
+    columns = {name: column for name, column in columns.items() if column.precedent} or columns
     _ask(columns, receipt)
     return columns, settled
 

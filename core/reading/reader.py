@@ -13,7 +13,7 @@ from ..common.errors import DataError
 from ..common.wording import count, names
 from ..data.features import column_kind, label_key
 from .column import Column
-from .encodings import ask_encoding
+from .encodings import ask_encoding, previews
 from .grid import Cells, Grid, Page, Row, RowsPage, blank, span
 from .header import find_header
 from .inference import read_columns, settle_stand_ins
@@ -127,7 +127,8 @@ def _read(data: bytes, receipt: Receipt, precedents: dict[str, Style], as_typed:
     receipt.note_columns((name, loss) for name, c in columns.items() for loss in _losses(c, rows))
     settle_stand_ins(columns, np.delete(rows, totals), receipt)
     receipt.note_columns((name, remark) for name, c in columns.items() for remark in c.remarks)
-    if used.encoding and not options.encoding and not used.encoding.startswith("utf"):
+    is_unicode = (used.encoding or "utf").startswith("utf")
+    if used.encoding and not is_unicode and not options.encoding:
         ask_encoding(data, used.encoding, above, receipt)
 
     types = tuple(pair for pair in options.column_types if pair[0] in columns)
@@ -138,7 +139,8 @@ def _read(data: bytes, receipt: Receipt, precedents: dict[str, Style], as_typed:
         sheets,
         replace(used, column_types=types, **settled),
         {name: column.style for name, column in columns.items()},
-        pa.table(typed).to_pandas().drop(index=totals).reset_index(drop=True) if typed else None,
+        pa.table(typed).to_pandas().drop(index=totals, errors="ignore").reset_index(drop=True),
+        {} if is_unicode else previews(data),
     )
 
 

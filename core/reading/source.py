@@ -59,7 +59,7 @@ def load(source: Source) -> bytes:
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, which is what Arrow splits, and the encoding that it came in."""
-    _refuse_other_formats(data)
+    refuse_other_formats(data)
     encoding = encoding or guess_encoding(data, GUESSED_ENCODINGS)
     try:
         text = data.decode(encoding).removeprefix("\ufeff").encode()
@@ -69,7 +69,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "Choose another encoding, or save the file as CSV UTF-8."
         ) from error
     start = text[: 2**14]
-    _refuse_other_formats(start)
+    refuse_other_formats(start)
     if len(CONTROL_CHARACTER.findall(start)) > 2 + len(start) / 20:
         raise DataError(
             "This file is not a workbook, nor text in a usual encoding. "
@@ -89,7 +89,7 @@ def guess_encoding(data: bytes, choices: list[str]) -> str:
     return codecs.lookup(next(filter(possible.__contains__, choices), choices[0])).name
 
 
-def _refuse_other_formats(data: bytes) -> None:
+def refuse_other_formats(data: bytes) -> None:
     for signature, kind in OTHER_FORMATS.items():
         if re.match(signature, data[:1024], re.DOTALL):
             raise DataError(f"This file is {kind}, not a table that can be read. {SAVE_AS_CSV}")

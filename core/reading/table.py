@@ -95,4 +95,5 @@ class Table:
     sheets: tuple[str, ...] = ()
     used: ReadOptions = AUTOMATIC
     styles: dict[str, Style] = field(default_factory=dict)
-    as_typed: pd.DataFrame | None = None  # The same rows as the file has them, if asked for.
+    as_typed: pd.DataFrame = field(default_factory=pd.DataFrame)  # The file's text, if asked for.
+    previews: dict[str, list[str]] = field(default_factory=dict)  # Its words, by encoding.

@@ -23,6 +23,7 @@ from .kinds import kind_of
 from .limits import HEAD_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE, check_shape
 from .receipt import Receipt
 from .source import SAVE_AS_CSV
+from .table import Assumption, ReadOptions
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -90,7 +91,8 @@ class Workbook:
             first, second = (quote(sheet.name) for sheet in tables)
             text = f"The sheet {first} was read. {second} holds a table too."
             # What was chosen for one sheet says nothing about another.
-            receipt.assume(text, f"Read {second}", sheet=tables[1].name)
+            switch = ReadOptions(sheet=tables[1].name)
+            receipt.assumptions.append(Assumption(text, f"Read {second}", switch, "sheet"))
         return tables[0] if tables else max(map(self._sheet, names), key=_numbers_in)
 
 

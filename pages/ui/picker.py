@@ -12,7 +12,7 @@ from datasets import CATALOGUE
 from . import links, sources, tables, work_menu
 from .sources import Source, Unreadable
 from .uploads import take_file, uploader
-from .views import data_reading
+from .views import reading_choices
 from .widgets import showing
 from .workspace import files, store
 
@@ -77,7 +77,7 @@ def _open(identity: str) -> Source | None:
     except Unreadable as error:
         file, choose = error.file, partial(tables.reread, identity)
         content = files.content(file)
-        data_reading.refused(identity, file.name, content, file.options, str(error), choose)
+        reading_choices.refused(identity, file.name, content, file.options, str(error), choose)
     return None
 
 
@@ -103,20 +103,5 @@ def describe_edits(source: Source) -> str:
 def show_assumptions(source: Source) -> None:
     """What the file could not settle, each with a switch to the other reading."""
     identity = source.identity
-    for i, assumption in enumerate(source.table.assumptions):
-        if assumption.text in tables.confirmed(identity):
-            continue
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(assumption.text)
-            st.button(
-                assumption.switch_label,
-                key=f"assumption.{i}",
-                on_click=tables.reread,
-                args=(identity, assumption.switch),
-            )
-            st.button(
-                "That is right",
-                key=f"confirm.{i}",
-                on_click=tables.confirm,
-                args=(identity, assumption.text),
-            )
+    choose, confirm = partial(tables.reread, identity), partial(tables.confirm, identity)
+    reading_choices.assumptions("table", source.table, choose, tables.confirmed(identity), confirm)

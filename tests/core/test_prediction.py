@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import core
 from core.equation import write_equation
-from core.prediction import itemise, match_columns, with_predictions
+from core.prediction import itemise, with_predictions
 from core.teaching.pictures.landscape import Landscape
 from core.teaching.pictures.paths import spaced_steps
 from core.teaching.pictures.scene import Scene
@@ -20,8 +20,8 @@ def problem_for(X, y, kind="linear", degree=1, **options):
 
 def test_every_row_comes_back_in_order_with_its_reason(houses):
     problem = problem_for(houses[["size", "town"]], houses["price"])
-    rows = pd.DataFrame({"SIZE": [90, None, 90, 9_000], "town": ["Bray", "Bray", "Dale", "Bray"]})
-    result = with_predictions(problem, problem.descend(), match_columns(rows, problem.examples))
+    rows = pd.DataFrame({"size": [90, None, 90, 9_000], "town": ["Bray", "Bray", "Dale", "Bray"]})
+    result = with_predictions(problem, problem.descend(), rows)
     assert list(result["predicted price (exact)"].notna()) == [True, False, False, True]
     assert list(result["prediction note"]) == [
         "",

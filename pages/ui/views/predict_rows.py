@@ -1,84 +1,164 @@
 """Predictions for many rows: uploaded ones, or those of the table itself."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 import core
-from core.common.wording import count, quote
+from core.common.arrays import Rows
+from core.common.wording import count, names, quote
 from core.data.inputs import needed_columns
 from core.export import safe_csv
-from core.prediction import match_columns, with_predictions
+from core.prediction import Remark, remarks_on, with_predictions
+from core.reading import read_new_rows
+from core.reading.receipt import row_list
 
 from .. import tables
 from ..analysis import Analysis
 from ..server.visitor_memory import deferred
+from ..sources import Source
 from ..uploads import uploader
 from ..widgets import cell_text, remembered, table
 from ..workspace import files
 from ..workspace.value import File
+from .reading_choices import NOTATION, assumptions, layout_menus, overrides, refused
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 12
-
-
-def _read_rows(file: File, options: core.ReadOptions) -> core.Table:
-    return core.read_table(files.content(file), options)
+PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_REMARKS = 50, 12, 5
+UPLOADED, BLANK_TARGET, WHOLE_TABLE = "The uploaded rows", "Rows with a blank target", "This table"
 
 
-def _same_reading(analysis: Analysis) -> core.ReadOptions:
-    """A few new rows cannot show how they write numbers and dates; the training table can."""
-    used, profiles = analysis.source.table.used, analysis.source.profile.columns
-    columns = needed_columns(analysis.examples.encoder.features)
-    types = tuple((name, profiles[name].kind) for name in columns)
-    return core.ReadOptions(decimal=used.decimal, date_order=used.date_order, column_types=types)
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Rows to predict: as the model reads them, and as the learner typed them."""
+
+    rows: pd.DataFrame
+    numbers: Rows
+    first_as_typed: pd.DataFrame
+    as_typed: Callable[[], pd.DataFrame]
 
 
 def many_rows(analysis: Analysis) -> None:
-    frame = analysis.source.table.frame
-    uploader(
-        "Upload new rows, with the same column names",
-        "predict",
-        partial(tables.keep_new_rows, analysis.source.identity),
-    )
-    choices, uploaded = {}, None
-    if file := tables.new_rows(analysis.source.identity):
-        try:
-            uploaded = analysis.result(_read_rows, file, _same_reading(analysis))
-            choices["The uploaded rows"] = lambda: uploaded.frame
-        except core.DataError as error:
-            st.error(f"{quote(file.name)} could not be used. {error}")
-    blank = frame[analysis.settings.target].isna()
-    if blank.any():
-        choices[f"The {count(int(blank.sum()), 'row')} with a blank target"] = lambda: frame[blank]
-    choices["All of this table's rows"] = lambda: frame
-    which = st.radio(
-        "Predict for",
-        horizontal=True,
-        **remembered(f"rows.{analysis.source.identity}.{file and file.sha256[:8]}", list(choices)),
-    )
-    rows = match_columns(choices[which](), analysis.examples)
-    if uploaded and which == "The uploaded rows" and uploaded.notes:
-        st.caption(" ".join(uploaded.notes))
+    source, target = analysis.source, analysis.settings.target
+    needed = tuple(needed_columns(analysis.examples.encoder.features))
+    label = f"Upload new rows, with {'a column' if len(needed) == 1 else 'columns'} {names(needed)}"
+    uploader(label, "predict", partial(tables.keep_new_rows, source.identity))
+    file = tables.new_rows(source.identity)
+    offered = {UPLOADED: file, BLANK_TARGET: source.profile.columns[target].blanks, WHOLE_TABLE: 1}
+    choices = [choice for choice, exists in offered.items() if exists]
+    key = f"rows.{source.identity}.{file and file.sha256[:8]}"
+    which = WHOLE_TABLE
+    if len(choices) > 1:
+        which = st.radio("Predict for", horizontal=True, **remembered(key, choices))
 
-    problem, descent, threshold = analysis.problem, analysis.descent, analysis.settings.threshold
-    preview = with_predictions(problem, descent, rows.head(PREVIEW_ROWS), threshold)
+    if file is None or which != UPLOADED:
+        _results(analysis, analysis.result(_own_rows, source, target, which == BLANK_TARGET))
+        return
+    choose = partial(tables.reread_new_rows, source.identity)
+    try:
+        new, batch = analysis.result(_new_rows, source, file, needed)
+    except files.Gone as error:
+        st.info(str(error))
+    except core.DataError as error:
+        refused("new", file.name, files.content(file), file.options, str(error), choose)
+    else:
+        assumptions("new", new, choose)
+        _results(analysis, batch)
+        with st.expander(f"How {quote(file.name)} was read"):
+            st.markdown("\n".join(f"- {note}" for note in new.notes) or "Nothing was converted.")
+            menus = layout_menus(new.sheets, new.previews) | NOTATION
+            overrides("new", menus, file.options, new.used, choose)
+    st.button("Remove the uploaded rows", on_click=tables.remove_new_rows, args=(source.identity,))
+
+
+def _new_rows(source: Source, file: File, needed: tuple[str, ...]) -> tuple[core.Table, Batch]:
+    new = read_new_rows(files.content(file), source.table, needed, file.options)
+    typed = new.as_typed
+    return new, Batch(new.frame, np.arange(len(typed)) + 1, typed.head(PREVIEW_ROWS), lambda: typed)
+
+
+def _own_rows(source: Source, target: str, only_blank_targets: bool) -> Batch:
+    frame = source.table.frame
+    rows = frame[frame[target].isna()] if only_blank_targets else frame
+    numbers = source.row_numbers(rows.index.to_numpy())
+    # A large table's text is not worth keeping: it is read again for the download.
+    as_typed = partial(_as_typed, source, numbers)
+    return Batch(rows, numbers, _as_typed(source, numbers[:PREVIEW_ROWS]), as_typed)
+
+
+def _as_typed(source: Source, numbers: Rows) -> pd.DataFrame:
+    """These rows as the file has them, with any cell that was edited as it now is."""
+    typed = core.read_table(source.content(), source.options, as_typed=True).as_typed
+    typed, edited = typed.reindex(numbers - 1), source.edited
+    changed = {(row, name) for edit in edited.applied for row, name, _ in edit.cells}
+    for name in {name for _, name in changed} & set(typed.columns):
+        rows = [at for at in typed.index if (edited.row(at), name) in changed]
+        values = edited.frame[name][rows]
+        typed.loc[rows, name] = values.astype("str").str.removesuffix(".0")
+    return typed
+
+
+def _remarks(problem: core.Problem, batch: Batch) -> tuple[int, list[Remark]]:
+    return remarks_on(problem, batch.rows)
+
+
+def _results(analysis: Analysis, batch: Batch) -> None:
+    size, threshold = len(batch.rows), analysis.settings.threshold
+    lacking, remarks = analysis.result(_remarks, analysis.problem, batch)
+    if lacking:
+        headline = f"{lacking:,} of {count(size, 'row')} {'has' if lacking == 1 else 'have'} no"
+    else:
+        headline = "The row has a" if size == 1 else f"All {size:,} rows have a"
+    rule = ""
+    if analysis.problem.family.classifies:
+        positive = quote(analysis.examples.target.positive)
+        rule = f" The class is {positive} from a probability of {threshold:g}."
+    st.markdown(f"**{headline} prediction.**{rule}")
+    remarks = sorted(
+        remarks, key=lambda remark: (not remark.prevents_prediction, -len(remark.rows))
+    )
+    for i, remark in enumerate(remarks[:MOST_REMARKS]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            where = row_list(batch.numbers[remark.rows])
+            sentence = f"{quote(remark.subject)} {remark.phrase} in {where}."
+            (st.markdown if remark.prevents_prediction else st.caption)(sentence, width="content")
+            _offer_fix(analysis, remark, f"rows.fix.{i}")
+
+    predict = partial(with_predictions, analysis.problem, analysis.descent, threshold=threshold)
+    _preview(predict(batch.rows.head(PREVIEW_ROWS), as_typed=batch.first_as_typed), batch)
     st.download_button(
-        f"Download {count(len(rows), 'row')} with predictions",
-        deferred(
-            "predictions", lambda: safe_csv(with_predictions(problem, descent, rows, threshold))
-        ),
+        f"Download {count(size, 'row')} with predictions",
+        deferred("predictions", lambda: safe_csv(predict(batch.rows, as_typed=batch.as_typed()))),
         "predictions.csv",
         "text/csv",
         on_click="ignore",
         type="primary",
     )
-    shown = [*preview.columns[rows.shape[1] :], *rows.columns[:PREVIEW_COLUMNS]]
-    cells = preview[shown].itertuples(index=False)
-    table(
-        ["Row", *shown], ([i, *map(cell_text, row)] for i, row in enumerate(cells, 1)), words=True
-    )
-    more = f" The first {PREVIEW_ROWS} are shown." * (len(rows) > PREVIEW_ROWS)
-    st.caption(
-        "Every row comes back in order. The note says why one has no prediction, or"
-        f" deserves doubt.{more}"
-    )
+
+
+def _offer_fix(analysis: Analysis, remark: Remark, key: str) -> None:
+    features, choices = analysis.examples.encoder.features, analysis.choices
+    if remark.cause == "blank":
+        st.button(
+            "Fill the blanks",
+            key=key,
+            help="With the mean, or the commonest label. The training rows are filled too.",
+            on_click=partial(choices.change, fill=True),
+        )
+    elif remark.cause in ("unseen", "undefined") and len(features) > 1:
+        drop = partial(choices.drop_features, remark.subject)
+        st.button(f"Fit without {quote(remark.subject, 30)}", key=key, on_click=drop)
+
+
+def _preview(results: pd.DataFrame, batch: Batch) -> None:
+    """The answers come first, since the learner's own columns may run off the screen."""
+    own = list(batch.first_as_typed.columns)
+    answers = [name for name in results.columns[len(own) :] if results[name].ne("").any()]
+    shown = [*answers, *own[:PREVIEW_COLUMNS]]
+    rows = zip(batch.numbers.tolist(), results[shown].itertuples(index=False), strict=False)
+    table(["Row", *shown], ([number, *map(cell_text, row)] for number, row in rows), words=True)
+    if len(batch.rows) > PREVIEW_ROWS or len(own) > PREVIEW_COLUMNS:
+        st.caption("This is the start. The download has every row and column, in order.")
