@@ -104,4 +104,6 @@ def show_assumptions(source: Source) -> None:
     """What the file could not settle, each with a switch to the other reading."""
     identity = source.identity
     choose, confirm = partial(tables.reread, identity), partial(tables.confirm, identity)
-    reading_choices.assumptions("table", source.table, choose, tables.confirmed(identity), confirm)
+    reading_choices.assumptions(
+        "assumption", source.table, choose, tables.confirmed(identity), confirm
+    )

@@ -120,12 +120,14 @@ def _results(analysis: Analysis, batch: Batch) -> None:
     remarks = sorted(
         remarks, key=lambda remark: (not remark.prevents_prediction, -len(remark.rows))
     )
+    first_blank = next((remark for remark in remarks if remark.cause == "blank"), None)
     for i, remark in enumerate(remarks[:MOST_REMARKS]):
         with st.container(horizontal=True, vertical_alignment="center"):
             where = row_list(batch.numbers[remark.rows])
             sentence = f"{quote(remark.subject)} {remark.phrase} in {where}."
             (st.markdown if remark.prevents_prediction else st.caption)(sentence, width="content")
-            _offer_fix(analysis, remark, f"rows.fix.{i}")
+            if remark.cause != "blank" or remark is first_blank:
+                _offer_fix(analysis, remark, f"rows.fix.{i}")
 
     predict = partial(with_predictions, analysis.problem, analysis.descent, threshold=threshold)
     _preview(predict(batch.rows.head(PREVIEW_ROWS), as_typed=batch.first_as_typed), batch)

@@ -37,8 +37,8 @@ def assumptions(
     for i, assumption in enumerate(table.assumptions):
         if assumption.text in confirmed:
             continue
+        st.warning(assumption.text)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(assumption.text)
             if assumption.option == "encoding":
                 st.selectbox(
                     "The file's language",
@@ -56,7 +56,7 @@ def assumptions(
                 )
             else:
                 switch = partial(choose, assumption.switch)
-                st.button(assumption.switch_label, key=f"{key}.switch.{i}", on_click=switch)
+                st.button(assumption.switch_label, key=f"{key}.{i}", on_click=switch)
             if confirm:
                 agree = partial(confirm, assumption.text)
                 st.button("That is right", key=f"{key}.confirm.{i}", on_click=agree)
