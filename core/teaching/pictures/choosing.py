@@ -23,6 +23,7 @@ CLEARLY = 1.1
 # Beside the error of guessing, this much is only rounding.
 ROUNDING = 1e-9
 MOST_WEIGHTS = 12
+LARGER_SAMPLE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,15 +136,13 @@ class Sweep:
 def by_degree(examples: Examples, scaling: str, centre: bool, l2: float) -> Sweep:
     problem = Problem(Design(examples), scaling, centre, l2)
     degrees = [d for d in affordable_degrees(problem, HIGHEST_DEGREE) if _can_fit(examples, d)]
-    errors = sweep(problem, degrees, [l2], affordable_rows(problem, degrees[-1]))
-    return Sweep(problem, "degree", degrees, _flat(errors))
+    return Sweep(problem, "degree", degrees, _swept(problem, degrees, [l2]))
 
 
 def by_penalty(design: Design, scaling: str, centre: bool, l2s: Sequence[float]) -> Sweep:
     problem = Problem(design, scaling, centre)
     affordable_degrees(problem, design.degree, needed=design.degree)
-    errors = sweep(problem, [design.degree], l2s, affordable_rows(problem))
-    return Sweep(problem, "l2", l2s, _flat(errors))
+    return Sweep(problem, "l2", l2s, _swept(problem, [design.degree], l2s))
 
 
 def _can_fit(examples: Examples, degree: int) -> bool:
@@ -160,7 +159,13 @@ def _guessing_error(problem: Problem) -> float:
     return family.error(np.full(len(y), family.guess(y.mean())), y)
 
 
-def _flat(errors: Errors) -> Errors:
+def _swept(problem: Problem, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
+    rows = affordable_rows(problem, degrees[-1])
+    errors = sweep(problem, degrees, l2s, rows)
+    # With only a row or two of a rare label, a sample can separate where the table does not.
+    lost = np.isnan(errors.training[0, 0] + errors.validation[0, 0])
+    if lost and errors.m < problem.examples.m and problem.exact.status == "converged":
+        errors = sweep(problem, degrees, l2s, LARGER_SAMPLE * rows)
     return replace(errors, training=errors.training.ravel(), validation=errors.validation.ravel())
 
 
@@ -173,29 +178,27 @@ class Advice:
 
 
 def advise(found: Sweep, current: float) -> Advice:
-    best, trial, error = found.best, found.trial(found.best), found.problem.family.error_name
-    name = found.name(best)
+    best, error = found.best, found.problem.family.error_name
+    name, trial, yours = found.name(best), found.trial(best), found.trial(current)
+    compared = best != current and yours.has_minimum
+    lowest, own = contrasted(trial.unseen, yours.unseen if compared else trial.unseen)
     if len(found.ranked) == 1:
-        finding = (
-            f"Only {name} can be ranked. Its {error} on unseen rows is {number(trial.unseen)}."
-        )
+        finding = f"Only {name} can be ranked. Its {error} on unseen rows is {lowest}."
     elif found.is_sampled:
         finding = (
-            f"In the sample, {name} does best. On all {trial.model.m:,} rows, its {error} on "
-            f"unseen rows is {number(trial.unseen)}."
+            f"In the sample, {name} does best. Cross-validated on all {trial.model.m:,} rows, its "
+            f"{error} is {lowest}."
         )
     else:
-        finding = f"Of these, {name} does best on unseen rows, with {error} {number(trial.unseen)}."
+        finding = f"Of these, {name} does best on unseen rows, with {error} {lowest}."
     finding += trial.remark
 
-    if best != current and (yours := found.trial(current)).has_minimum:
-        theirs = contrasted(yours.unseen, trial.unseen)[0]
+    if compared:
+        finding += f" Your {found.name(current)} scores {own}"
         if yours.unseen < trial.unseen - trial.rounding:
-            return Advice(
-                current, f"{finding} Your {found.name(current)} scores {theirs}: keep it."
-            )
-        tie = yours.unseen <= trial.unseen + trial.rounding
-        finding += f" Your {found.name(current)} {'does no better' if tie else f'scores {theirs}'}."
+            return Advice(current, f"{finding}, so keep it.")
+        close = yours.unseen < 1.01 * trial.unseen + trial.rounding
+        finding += ", so there is little to gain." if close else "."
     if (closest := found.first_lowest(found.errors.training)) != best:
         finding += f" Training error alone would pick {found.name(closest)}."
     return Advice(best, finding)

@@ -109,7 +109,7 @@ class Scene:
             return ""
         return (
             f"The dots are {len(self.rows):,} of the {self.examples.m:,} rows, chosen to include "
-            "the extremes and the worst misses. The fits and figures use every row."
+            "the extremes and the worst misses."
         )
 
     @property

@@ -23,6 +23,8 @@ SHARES = {"Accuracy", "Majority baseline", "Precision", "Recall"}
 HELD_OUT = {"R²", "RMSE", "Accuracy", "Log loss"}
 # With more terms than this, five more fits are slow enough to wait until they are asked for.
 MOST_SCORED_UNASKED = 300
+# More notes than this on how columns became numbers are put one click away.
+MOST_NOTES = 3
 
 
 def side_by_side(analysis: Analysis) -> None:
@@ -51,6 +53,8 @@ def side_by_side(analysis: Analysis) -> None:
     notice(cost_finding(descent, exact))
     with st.expander("What these numbers mean"):
         st.markdown(lesson(f"{analysis.family.kind}_numbers", analysis.notation.key))
+        if len(encoding := analysis.examples.encoder.notes()) > MOST_NOTES:
+            st.caption(sentences(*encoding))
     with unseen:  # Last, because it takes five more fits.
         _show_score(analysis)
 
@@ -120,9 +124,10 @@ def _picture_note(picture: Picture) -> str:
         shown = names(axis.name for axis in picture.axes)
         notes.append(f"The pictures are a slice along {shown}, with the rest at typical values.")
     if target.labels:
-        notes.append(f"A row is classed as {quote(target.positive)} from a probability of {cut}.")
-    if picture.up:
-        notes.append("The decision boundary is the line where it is just that.")
+        rule = f"A row is classed as {quote(target.positive)} if its probability is at least {cut}"
+        notes.append(
+            f"{rule}; on the decision boundary it is just that." if picture.up else f"{rule}."
+        )
     return sentences(*notes, picture.scene.note)
 
 
@@ -133,8 +138,9 @@ def _reading_note(analysis: Analysis) -> str:
         f"Fitted {quote(examples.target.name)} on {count(examples.m, 'row')}{held}.",
         _picture_note(analysis.picture),
         *examples.target.notes(),
-        *examples.encoder.notes(),
     ]
+    if len(encoding := examples.encoder.notes()) <= MOST_NOTES:
+        notes += encoding
     if problem.scaling != "none":
         notes.append(
             "**Coefficient** is in the data's own units; **Scaled** is what descent works with."
