@@ -11,6 +11,7 @@ from .design.design import Design
 from .reading import ReadOptions, Table, read_table
 from .solving.fitting import fit
 from .solving.model import Descent, Model
+from .solving.one_vs_all import OneVsAll
 from .solving.problem import Problem
 from .validation import cross_validate
 
@@ -21,6 +22,7 @@ __all__ = [
     "Engineered",
     "Examples",
     "Model",
+    "OneVsAll",
     "Problem",
     "ReadOptions",
     "Table",

@@ -10,6 +10,7 @@ from .common.wording import about, count, listing, names, number, quote, round_u
 from .solving.agreement import CONVERGED_DIGITS, Yardstick
 from .solving.curvature import round_down
 from .solving.descending import step_price
+from .solving.methods import MOMENTUM
 from .solving.model import Descent
 from .solving.problem import Problem
 from .solving.run import Run
@@ -17,7 +18,7 @@ from .solving.separation import OneSided, one_sided_groups
 
 # In cheap steps: a longer run would be cut short before it ended.
 DEAREST_OFFERED_RUN = 4_000_000
-NARROW = 300
+NARROW, LONG = 300, 500
 # Labels are rare if together they hold at most this many rows, or this share of them.
 RARE_ROWS, RARE_SHARE = 10, 0.1
 
@@ -32,6 +33,7 @@ class Fix:
 
 
 SCALE = Fix("Turn on scaling", {"scaling": "zscore", "centre": True, "alpha": None})
+ACCELERATE = Fix("Use momentum", {"solver": "momentum", "alpha": None, "iterations": None})
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def judge(problem: Problem, descent: Descent) -> Verdict:
             "No exact answer to compare with",
             f"The cost is so flat that Newton's method had not settled after {problem.exact.steps}"
             " steps. The numbers below are only where each method stopped.",
-            (*unscaled, *_more_penalty(problem)),
+            (*unscaled, *more_penalty(problem)),
         )
     if problem.many_solutions:
         return _many_solutions(problem, descent)
@@ -67,13 +69,13 @@ def judge(problem: Problem, descent: Descent) -> Verdict:
     return Verdict(
         "agree",
         f"Both methods agree to {int(run.digits)} digits",
-        f"The cost has one lowest point. Gradient descent {_arrival(run)};"
+        f"The cost has one lowest point. {descent.method.capitalize()} {_arrival(run)};"
         f" {problem.exact.method} {how}.{_zeros(problem, yardstick)}",
     )
 
 
 def _separated(problem: Problem) -> Verdict:
-    examples, penalty = problem.examples, _more_penalty(problem)
+    examples, penalty = problem.examples, more_penalty(problem)
     ending = (
         " Neither method can finish, and the numbers below are only where each stopped. A penalty "
         "on large weights gives the cost a lowest point."
@@ -148,7 +150,7 @@ def _zeros(problem: Problem, yardstick: Yardstick) -> str:
     return f" For {terms}, both are as good as zero, so the digits there may differ."
 
 
-def _more_penalty(problem: Problem) -> tuple[Fix, ...]:
+def more_penalty(problem: Problem) -> tuple[Fix, ...]:
     """Its pull is λ/m, so more rows need a larger λ; past m it would flatten the model."""
     m = problem.examples.m
     l2 = float(min(max(round_up(m / 1_000), 10 * problem.l2), m))
@@ -184,29 +186,43 @@ def _diverged(problem: Problem, run: Run) -> Verdict:
 
 def _unfinished(problem: Problem, run: Run) -> Verdict:
     bowl = problem.bowl
-    more = max(bowl.steps_needed(run.alpha, run.thetas[-1]) / run.method.pace, 1)
+    more = max(run.method.steps_for(bowl.steps_needed(run.alpha, run.thetas[-1])), 1)
     reason = f"After {count(run.steps, 'step')} they agree to {count(int(run.digits), 'digit')}; "
     reason += f"{CONVERGED_DIGITS} counts as converged. "
     if run.cut_short:
         reason += "Descent was cut short, to keep the page quick. "
-    why, fixes = _why_slow(problem, run.alpha, more)
+    why, fixes = _why_slow(problem, run, more)
 
-    # The estimate is rougher where the curvature changes on the way.
-    wanted = run.steps + (1.5 if bowl.curvature.is_bound else 1.1) * more
+    # The estimate is rougher where the curvature changes on the way, or speed builds up.
+    wanted = (
+        run.steps + (3 if run.method.remembers else 1.5 if bowl.curvature.is_bound else 1.1) * more
+    )
     if wanted <= min(LONGEST_OFFERED_RUN, DEAREST_OFFERED_RUN / step_price(bowl)):
         total = round_up(wanted)
         fixes.insert(0, Fix(f"Run {total:,} steps", {"iterations": total}))
+    if _momentum_would_finish(problem, run, more):
+        fixes.insert(int(fixes[:1] == [SCALE]), ACCELERATE)
     headline = f"Still on its way: {about(more)} more {'steps' if more > 1 else 'step'}"
-    return Verdict("unfinished", headline, reason + why, tuple(fixes) or _more_penalty(problem))
+    return Verdict("unfinished", headline, reason + why, tuple(fixes) or more_penalty(problem))
 
 
-def _why_slow(problem: Problem, alpha: float, more: float) -> tuple[str, list[Fix]]:
+def _momentum_would_finish(problem: Problem, run: Run, more: float) -> bool:
+    """Offered where the bowl is what slows descent, and not a tiny α or a short run."""
+    bowl = problem.bowl
+    if run.method is MOMENTUM or min(more, bowl.steps_needed(bowl.curvature.safe_alpha)) < LONG:
+        return False
+    steps = MOMENTUM.steps_for(bowl.steps_needed(MOMENTUM.safe_alpha(bowl.curvature)))
+    return steps <= min(LONGEST_OFFERED_RUN, DEAREST_OFFERED_RUN / step_price(bowl)) / 4
+
+
+def _why_slow(problem: Problem, run: Run, more: float) -> tuple[str, list[Fix]]:
     curvature, at_minimum = problem.bowl.curvature, problem.bowl.curvature_at_minimum
-    scaling, penalty = _better_scaling(problem), list(_more_penalty(problem))
-    if alpha < curvature.safe_alpha / 3:
-        why = f"α is far below its limit of {number(curvature.limit, 3)}, so each step is tiny."
+    scaling, penalty = _better_scaling(problem), list(more_penalty(problem))
+    alpha, limit = run.alpha, run.method.reach * curvature.limit
+    if alpha < run.method.safe_alpha(curvature) / 3:
+        why = f"α is far below its limit of {number(limit, 3)}, so each step is tiny."
         return why, [*scaling, Fix("Use a larger, safe α", {"alpha": None})]
-    if alpha > 0.95 * at_minimum.limit:
+    if alpha > 0.95 * run.method.reach * at_minimum.limit:
         why = "α is so near its limit that each step lands almost as high on the other side."
         return why, [Fix("Use a safe α", {"alpha": None}), *scaling]
     if problem.cost.shrinkage.max() > curvature.values[0] / 2 and curvature.condition > NARROW:
@@ -245,7 +261,7 @@ def _many_solutions(problem: Problem, descent: Descent) -> Verdict:
     reason = "".join(f"Also, {cause}. " for cause in others[:2])
     reason += "So different coefficients give the very same predictions, and none of them is "
     reason += "the answer. The exact side shows the smallest. "
-    fixes = [*_drop_redundant(problem), *_more_penalty(problem)]
+    fixes = [*_drop_redundant(problem), *more_penalty(problem)]
     if descent.status == "converged":
         reason += f"The two sides' predictions agree to {int(descent.run.digits)} digits."
     else:

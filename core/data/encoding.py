@@ -1,10 +1,10 @@
 """From features to the columns of X: blanks filled, and labels turned into dummies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..common.arrays import Matrix, Rows, Vector
+from ..common.arrays import Mask, Matrix, Rows, Vector
 from ..common.lazy import lazy
 from ..common.limits import check_design_size
 from ..common.wording import quote
@@ -18,11 +18,13 @@ class Encoder:
     `seen` lists the labels of each text feature. The first is its baseline, and each of
     the others gets a dummy: a column that is 1 for that label and 0 otherwise.
     `fills`, where blanks are filled, has what a blank becomes in each column, by name.
+    If it is `lenient`, a new row with a label that was never seen gets a prediction too.
     """
 
     features: tuple[Feature, ...]
     seen: dict[int, list[int]]
     fills: dict[str, float] | None
+    lenient: bool = False
 
     @classmethod
     def learn(
@@ -54,6 +56,10 @@ class Encoder:
             if not isinstance(source, Built)
         }
         return cls(features, seen, fills)
+
+    def relearned(self, values: Matrix, rows: Rows | None = None) -> "Encoder":
+        fresh = Encoder.learn(self.features, values, self.fills is not None, rows)
+        return replace(fresh, lenient=self.lenient)
 
     @lazy
     def columns(self) -> list[tuple[int, int | None]]:
@@ -113,6 +119,14 @@ class Encoder:
             j: np.isfinite(values[:, j]) & ~np.isin(values[:, j], codes)
             for j, codes in self.seen.items()
         }
+
+    def usable(self, values: Matrix) -> Mask:
+        """Which new rows can be predicted."""
+        filled = self.filled(values)
+        usable = np.asarray(np.isfinite(filled).all(axis=1))
+        for unseen in () if self.lenient else self.unseen(filled).values():
+            usable &= ~unseen
+        return usable
 
     def encode(self, values: Matrix) -> Matrix:
         """The matrix X. A label that training never saw counts as the baseline."""

@@ -13,14 +13,24 @@ from ..common.lazy import lazy
 from ..common.wording import count, listing, names, quote
 from .encoding import Encoder, typical_value
 from .engineering import OPERATIONS
-from .features import Built, Choice, Feature, Labels, LabelsOf, ingredients, label_key
-from .inputs import first_reading
+from .features import (
+    POOL,
+    Built,
+    Choice,
+    Feature,
+    Labels,
+    LabelsOf,
+    column_of,
+    ingredients,
+    label_key,
+)
+from .inputs import first_reading, later_reading
 from .target import Target, read_target
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """The rows `kept` of a table, or all of them, whose target column is `table_y`.
+    """The rows `kept` of a table, or all of them, whose target column has these `cells`.
 
     Their values are the rows `picked` from the `pool`, or all of it. They are copied out only
     when asked for, because a fold of least squares never needs them.
@@ -30,21 +40,27 @@ class Examples:
 
     pool: Matrix
     picked: Rows | None
-    table_y: Vector
+    cells: Vector
     kept: Rows | None
     encoder: Encoder
     target: Target
     blanks: dict[str, int]
     left_out: int
     dropped: dict[tuple[str, str], int] = field(default_factory=dict)
+    pool_labels: bool = False
 
     @property
     def m(self) -> int:
-        return len(self.table_y if self.kept is None else self.kept)
+        return len(self.cells if self.kept is None else self.kept)
+
+    @lazy
+    def outcomes(self) -> Vector:
+        """The target as the table has it: its own numbers, or the positions of its labels."""
+        return self.cells if self.kept is None else self.cells[self.kept]
 
     @lazy
     def y(self) -> Vector:
-        return self.table_y if self.kept is None else self.table_y[self.kept]
+        return self.target.to_y(self.outcomes)
 
     @lazy
     def values(self) -> Matrix:
@@ -91,27 +107,47 @@ class Examples:
 
     def subset(self, rows: Rows) -> "Examples":
         """Some of the examples. Fills and labels are learned afresh, from these alone."""
-        fill = self.encoder.fills is not None
-        encoder = Encoder.learn(self.encoder.features, self.values, fill, rows)
-        kept = self.table_rows(rows)
+        encoder, kept = self.encoder.relearned(self.values, rows), self.table_rows(rows)
         return replace(self, pool=self.values, picked=rows, kept=kept, encoder=encoder)
 
     def apart(self, rows: Rows) -> "Examples":
         """A subset that stands alone, as if the table's other rows had no target."""
         part = self.subset(rows)
-        table_y = np.full(len(self.table_y), np.nan)
-        table_y[part.kept] = part.y
-        return replace(part, pool=part.values, picked=None, table_y=table_y)
+        cells = np.full(len(self.cells), np.nan)
+        cells[part.kept] = part.outcomes
+        return replace(part, pool=part.values, picked=None, cells=cells)
 
-    def with_features(self, frame: pd.DataFrame, features: Sequence[Choice]) -> "Examples":
+    def of_class(self, label: str) -> "Examples":
+        """This class against the rest."""
+        return self.with_target(positive=label, classes=())
+
+    def with_target(self, **changes: Any) -> "Examples":
+        return replace(self, pool=self.values, picked=None, target=replace(self.target, **changes))
+
+    def others(self, frame: pd.DataFrame) -> "Examples":
+        """The rows of another table that can be predicted and checked. Nothing is learned."""
+        values = later_reading(frame, self.encoder.features)
+        cells = self.target.read(column_of(frame, self.target.name))
+        usable = self.encoder.usable(values) & np.isfinite(self.target.to_y(cells))
+        if self.target.classes:
+            usable &= np.isin(cells, self.target.class_positions)
+        if not len(kept := np.flatnonzero(usable)):
+            raise DataError(f"No row has both a prediction and a known {quote(self.target.name)}.")
+        return Examples(
+            values, kept, cells, kept, self.encoder, self.target, {}, len(cells) - len(kept)
+        )
+
+    def with_features(
+        self, frame: pd.DataFrame, features: Sequence[Choice], fill: bool = False
+    ) -> "Examples":
         """These rows of their table with other features, but for any that then have a blank."""
-        chosen, values = first_reading(frame, features, self.merged)
-        fill = self.encoder.fills is not None
-        usable, blanks = _usable_rows(chosen, values, self.target, self.table_y, fill)
+        chosen, values = first_reading(frame, features, self.merged, self.pool_labels)
+        fill = fill or self.encoder.fills is not None
+        usable, blanks = _usable_rows(chosen, values, self.target, self.cells, fill)
         kept = self.table_rows(np.arange(self.m))
         kept = kept[usable[kept]]
         values = take_rows(values, kept)
-        encoder = Encoder.learn(chosen, values, fill)
+        encoder = _encoder(chosen, values, fill, self.pool_labels)
         return replace(self, pool=values, picked=None, kept=kept, encoder=encoder, blanks=blanks)
 
     def sample(self, most: int) -> "Examples":
@@ -120,7 +156,7 @@ class Examples:
             return self
         if not self.target.labels:
             return self.apart(sample_rows(self.m, most))
-        classes = [np.flatnonzero(self.y == y) for y in (0, 1)]
+        classes = [np.flatnonzero(self.outcomes == k) for k in range(len(self.target.labels))]
         shares = [max(round(most * len(rows) / self.m), 2) for rows in classes]
         drawn = [rows[sample_rows(len(rows), n)] for rows, n in zip(classes, shares, strict=True)]
         return self.apart(np.sort(np.concatenate(drawn)))
@@ -139,13 +175,15 @@ class Examples:
         return notes
 
     def label_notes(self) -> list[str]:
-        """Which labels were merged or left out."""
+        """Which labels were merged, pooled or left out."""
         notes = [
             f"In {quote(feature.name)}, counted {names(label for label, _ in feature.merged)} "
             f"as {quote(feature.merged[0][1])}."
             for feature in self.encoder.features
             if isinstance(feature, Labels) and feature.merged
         ]
+        if pooled := [x.name for x in self.encoder.features if isinstance(x, Labels) and x.pooled]:
+            notes.append(f"In {names(pooled)}, the rarer labels count as one: {quote(POOL)}.")
         if self.dropped:
             which = listing(
                 f"{count(rows, 'row')} of {quote(f'{column} = {label}')}"
@@ -169,10 +207,17 @@ def prepare(
     fill: bool = False,
     merged_labels: LabelsOf = (),
     dropped_labels: LabelsOf = (),
+    pool_labels: bool = False,
+    log_target: bool = False,
 ) -> Examples:
     """Examples from raw rows. Rows with blanks are left out, unless `fill` can mend them."""
-    chosen, values = first_reading(X, features, merged_labels)
+    chosen, values = first_reading(X, features, merged_labels, pool_labels)
     target, y = read_target(y, kind, positive)
+    if log_target:
+        if target.labels:
+            raise DataError("Only a number has a logarithm. Fit classes as they are.")
+        target = replace(target, logged=True)
+        target.to_y(y)  # Names the table's own row, if one has no logarithm.
     if len(values) != len(y):
         raise DataError(f"X has {count(len(values), 'row')} and y has {len(y):,}. They must match.")
 
@@ -192,10 +237,18 @@ def prepare(
             f"A fit needs at least 2 rows, and there is {'only 1' if len(values) else 'none'}."
             f"{lost} {way_out}"
         )
-    encoder = Encoder.learn(chosen, values, fill)
-    examples = Examples(values, None, y, kept, encoder, target, blanks, int(left_out), dropped)
+    if kind == "one_vs_all":
+        target = target.with_classes(y[usable])
+    encoder = _encoder(chosen, values, fill, pool_labels)
+    losses = blanks, int(left_out), dropped
+    examples = Examples(values, None, y, kept, encoder, target, *losses, pool_labels)
     target.check_varies(examples.y)
     return examples
+
+
+def _encoder(features: tuple[Feature, ...], values: Matrix, fill: bool, pool: bool) -> Encoder:
+    encoder = Encoder.learn(features, values, fill)
+    return replace(encoder, lenient=True) if fill and pool else encoder
 
 
 def _usable_rows(

@@ -18,6 +18,7 @@ Choice = str | Engineered
 # Labels of text features, each as (column, label).
 LabelsOf = Collection[tuple[str, str]]
 
+MOST_LABELS, FEWEST_ROWS, POOL = 20, 5, "any other"
 NO_YES = ("no", "yes")
 ANSWERS = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
 DAYS_IN = {"years": 365.25, "days": 1.0, "hours": 1 / 24}
@@ -114,6 +115,7 @@ class Labels:
     """A text column. It reads as each label's position, and as UNSEEN for any other label.
 
     `merged` pairs each label that has no place of its own with the one that it counts as.
+    If it is `pooled`, the label POOL stands for every label that is not among the others.
     """
 
     UNSEEN = -1
@@ -121,6 +123,7 @@ class Labels:
     name: str
     labels: tuple[str, ...]
     merged: tuple[tuple[str, str], ...] = ()
+    pooled: bool = False
 
     @property
     def title(self) -> str:
@@ -132,19 +135,33 @@ class Labels:
         if self.labels == NO_YES:
             known |= ANSWERS
         known |= {label_key(label): known[label_key(into)] for label, into in self.merged}
-        positions = [known.get(label_key(label), self.UNSEEN) for label in found]
+        other = known[POOL] if self.pooled else self.UNSEEN
+        positions = [known.get(label_key(label), other) for label in found]
         return np.array([*positions, np.nan])[codes]  # A blank has code −1: the last entry.
 
     def merging(self, rare: Collection[str], frame: pd.DataFrame) -> "Labels":
         """The same column, with these labels counted as the commonest of its others."""
-        keys, codes = set(map(label_key, rare)), self.read(frame)
-        tally = np.bincount(codes[codes >= 0].astype(int), minlength=len(self.labels))
-        rows = dict(zip(self.labels, tally, strict=True))
+        keys, rows = set(map(label_key, rare)), self._tally(frame)
         staying = tuple(label for label in self.labels if label_key(label) not in keys)
         if not staying:
             return self
         into = max(staying, key=rows.__getitem__)
-        return Labels(self.name, staying, tuple((x, into) for x in self.labels if x not in staying))
+        merged = tuple((label, into) for label in self.labels if label not in staying)
+        return Labels(self.name, staying, merged, self.pooled)
+
+    def pooling(self, frame: pd.DataFrame) -> "Labels":
+        """Where there are many labels, only the commonest keep a place of their own."""
+        if len(self.labels) <= MOST_LABELS:
+            return self
+        rows = self._tally(frame)
+        common = sorted(self.labels, key=lambda label: -rows[label])[: MOST_LABELS - 1]
+        staying = [x for x in self.labels if x in common and rows[x] >= FEWEST_ROWS and x != POOL]
+        return Labels(self.name, (*staying, POOL), pooled=True)
+
+    def _tally(self, frame: pd.DataFrame) -> dict[str, int]:
+        codes = self.read(frame)
+        tally = np.bincount(codes[codes >= 0].astype(int), minlength=len(self.labels))
+        return dict(zip(self.labels, tally.tolist(), strict=True))
 
 
 @dataclass(frozen=True)

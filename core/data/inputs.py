@@ -26,7 +26,7 @@ from .features import (
 
 
 def first_reading(
-    X: Any, chosen: Sequence[Choice] | None, merged: LabelsOf = ()
+    X: Any, chosen: Sequence[Choice] | None, merged: LabelsOf = (), pool: bool = False
 ) -> tuple[tuple[Feature, ...], Matrix]:
     """The features of X (all of its columns, unless some are `chosen`), and their values."""
     X = _two_dimensional(X)
@@ -36,15 +36,19 @@ def first_reading(
         X = _named(X, x_symbols(X.shape[1]))
         choices = dict.fromkeys(X.columns if chosen is None else chosen)
         check_design_size(len(X), len(choices), "Choose fewer features.")
-        features = tuple(_merged(feature_for(choice, X), merged, X) for choice in choices)
+        features = tuple(_feature(choice, X, merged, pool) for choice in choices)
     if not features:
         raise DataError("There is nothing to predict from. Choose at least one feature.")
     return features, _values(X, features)
 
 
-def _merged(feature: Feature, merged: LabelsOf, frame: pd.DataFrame) -> Feature:
+def _feature(choice: Choice, frame: pd.DataFrame, merged: LabelsOf, pool: bool) -> Feature:
+    feature = feature_for(choice, frame)
+    if not isinstance(feature, Labels):
+        return feature
+    feature = feature.pooling(frame) if pool else feature
     rare = [label for column, label in merged if column == feature.name]
-    return feature.merging(rare, frame) if rare and isinstance(feature, Labels) else feature
+    return feature.merging(rare, frame) if rare else feature
 
 
 def later_reading(X: Any, features: tuple[Feature, ...]) -> Matrix:

@@ -4,6 +4,7 @@ Nothing here depends on α, λ or the scaling, so one design serves many fits.
 """
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -89,6 +90,13 @@ class Design:
             return self
         known = self.summary.of_first(Terms.of(self.terms.n, self.terms.numeric, int(degree)))
         return Design(self.examples, degree, self.intercept, self.centred, known)
+
+    def per_class(self) -> Iterator["Design"]:
+        """Each is made when asked for, so that only one design matrix is held at a time."""
+        if not self.examples.target.classes:
+            yield self
+        for label in self.examples.target.classes:
+            yield Design(self.examples.of_class(label), self.degree, self.intercept, self.centred)
 
     @lazy
     def expanded(self) -> Matrix:

@@ -50,7 +50,9 @@ class Bowl:
     def curvature(self) -> Curvature:
         """The most that the cost bends anywhere. Any α below its limit is safe."""
         rows = self._root * math.sqrt(self.cost.loss.greatest_curvature)
-        return self._curvature(rows, is_bound=not family_of(self.design.examples).is_quadratic)
+        return self._curvature(
+            rows, is_bound=not family_of(self.design.examples.target).is_quadratic
+        )
 
     @lazy
     def curvature_at_minimum(self) -> Curvature:
@@ -64,7 +66,7 @@ class Bowl:
         """None where there is no minimum to compare with."""
         if self.exact.status != "converged":
             return None
-        spread = family_of(self.design.examples).natural_size(self.design)
+        spread = family_of(self.design.examples.target).natural_size(self.design)
         smallest = self.design.standard.reach(np.full(self.basis.size, NEGLIGIBLE * spread))
         sizes = np.maximum(np.abs(self.exact.coefficients), smallest)
         many = self.design.redundancy.found and not self.cost.penalised

@@ -7,7 +7,8 @@ from .agreement import CONVERGED_DIGITS
 from .bowl import Bowl
 from .cost import TextbookCost
 from .family import family_of
-from .run import Method, Progress, Run, follow
+from .methods import Method
+from .run import Progress, Run, follow
 from .solution import Solution, Status
 
 # An open-ended descent takes at most this many cheap steps, and fewer dear ones.
@@ -17,7 +18,9 @@ CELLS_PER_CHEAP_STEP = 5_000
 
 def step_price(bowl: Bowl) -> int:
     """How many of the cheapest steps one of these is worth."""
-    return family_of(bowl.design.examples).step_price + bowl.cost.cells // CELLS_PER_CHEAP_STEP
+    return (
+        family_of(bowl.design.examples.target).step_price + bowl.cost.cells // CELLS_PER_CHEAP_STEP
+    )
 
 
 def descend(
@@ -29,14 +32,16 @@ def descend(
     patience: int,
     progress: Progress | None,
 ) -> tuple[Solution, Run]:
-    safe_alpha, price = bowl.curvature.safe_alpha, step_price(bowl)
+    safe_alpha, price = method.safe_alpha(bowl.curvature), step_price(bowl)
     alpha = safe_alpha if alpha is None else alpha
     start = np.zeros(bowl.basis.size) if start is None else start
     steps = iterations
     if steps is None:
-        steps = max(patience // price, 1_000)
-        if bowl.steps_needed(alpha, start) / method.pace > 1.5 * steps:
-            steps = max(steps // 40, 300)  # It will not get there, so only show the way.
+        steps = max(patience // price, 1_000) * method.patience
+        if method.steps_for(bowl.steps_needed(alpha, start)) > 1.5 * steps:
+            steps = max(
+                steps // (40 * method.patience), 300
+            )  # It will not get there, so only show the way.
 
     run = follow(
         method,

@@ -27,7 +27,7 @@ def lowest_points(
     θ is NaN where floats cannot find it. `near` is a fit with the same terms to start from.
     """
     basis = design.safest
-    cost = family_of(design.examples).fast_cost(design, basis)
+    cost = family_of(design.examples.target).fast_cost(design, basis)
     start = basis.express(near.theta, near.basis) if near and near.status == "converged" else None
     thetas, settled = np.full((len(l2s), design.size), np.nan), np.zeros(len(l2s), dtype=bool)
 
@@ -53,7 +53,7 @@ def _minima(
     start: Vector | None = None,
 ) -> list[Minimum]:
     """The choice of solver. The answers are in these coordinates."""
-    family, penalties = family_of(design.examples), np.outer(l2s, coordinates.penalty)
+    family, penalties = family_of(design.examples.target), np.outer(l2s, coordinates.penalty)
     if coordinates.mix is not None:
         return family.minima(design, cost.mixed(coordinates.mix), penalties)
     if len(l2s) == 1 and not design.known and (plain := family.by_textbook(design, penalties[0])):
@@ -81,7 +81,7 @@ def _solve(design: Design, coordinates: Coordinates, l2: float, chosen: Basis) -
     l2s = np.array([l2], dtype=float)
     if l2 and not solvable(design, coordinates, l2s).all():
         raise too_large_for_penalty()
-    family, basis = family_of(design.examples), design.safest
+    family, basis = family_of(design.examples.target), design.safest
     cost, started = family.fast_cost(design, basis), time.perf_counter()
     [(v, J, steps, status, by_textbook)] = _minima(design, cost, coordinates, l2s)
     theta = coordinates.theta(v)

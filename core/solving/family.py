@@ -10,13 +10,13 @@ import numpy as np
 
 from ..common.arrays import Matrix, Vector, in_blocks
 from ..common.reporting import stage
-from ..data.examples import Examples
+from ..data.target import Target
 from ..design.basis import Basis
 from ..design.design import Design
 from ..textbook import linear, logistic
 from .cost import Cost, RowCost, SummaryCost, TextbookCost
 from .least_squares import FAINT, careful_normal_equation, without_rounding
-from .losses import LogLoss, Loss, SquaredLoss
+from .losses import LogLoss, Loss, Marking, SquaredLoss, SquaredLossOfExp
 from .metrics import classification_metrics, log_odds, regression_metrics
 from .newton import careful_newton
 from .refinement import needs_refinement, refine
@@ -30,7 +30,9 @@ TEXTBOOK_NEWTON_STEPS = 15
 
 class Family(ABC):
     kind: ClassVar[str]
+    # What the fit makes small, and what its predictions are marked by, in the target's units.
     loss: ClassVar[Loss]
+    judged_by: ClassVar[Marking]
     exact_method: ClassVar[str]
     error_name: ClassVar[str]
     # The model's output, written around its score z.
@@ -82,7 +84,7 @@ class Family(ABC):
 
     @abstractmethod
     def guess(self, mean_of_y: float) -> float:
-        """The best z for a model that sees no feature."""
+        """The best z for a model that sees no feature, from the mean in the target's units."""
 
     @abstractmethod
     def error_from(self, mean_loss: np.ndarray) -> np.ndarray:
@@ -93,7 +95,7 @@ class Family(ABC):
 
     def error(self, z: Vector, y: Vector) -> float:
         with np.errstate(over="ignore"):
-            totals = in_blocks(lambda b: self.loss.each(z[b], y[b]).sum(), (len(y), 1))
+            totals = in_blocks(lambda b: self.judged_by.each(z[b], y[b]).sum(), (len(y), 1))
             return float(self.error_from(np.sum(totals) / len(y)))
 
 
@@ -105,6 +107,7 @@ def _is_small(design: Design) -> bool:
 
 class LeastSquares(Family):
     kind, loss, formula = "linear", SquaredLoss(), "{z}"
+    judged_by: ClassVar[Marking] = loss
     exact_method, error_name = "the normal equation", "RMSE"
     classifies, is_quadratic, step_price = False, True, 1
     most_swept_terms, most_swept_cells = 150, 1_500_000
@@ -146,8 +149,21 @@ class LeastSquares(Family):
         return regression_metrics(z, y)
 
 
+class LogLeastSquares(LeastSquares):
+    """Least squares on log y."""
+
+    judged_by, formula = SquaredLossOfExp(), "exp({z})"
+
+    def guess(self, mean_of_y: float) -> float:
+        return float(np.log(mean_of_y))
+
+    def metrics(self, z: Vector, y: Vector, threshold: float = 0.5) -> dict[str, float]:
+        return regression_metrics(self.judged_by.predict(z), np.exp(y))
+
+
 class Logistic(Family):
     kind, loss, formula = "logistic", LogLoss(), "g({z})"
+    judged_by = loss
     exact_method, error_name = "Newton's method", "log loss"
     classifies, is_quadratic, step_price = True, False, 3
     most_swept_terms, most_swept_cells = 50, 60_000
@@ -196,9 +212,8 @@ class Logistic(Family):
         return classification_metrics(z, y, threshold, self.error(z, y))
 
 
-LEAST_SQUARES, LOGISTIC = LeastSquares(), Logistic()
-FAMILIES = {family.kind: family for family in (LEAST_SQUARES, LOGISTIC)}
+LEAST_SQUARES, LOG_LEAST_SQUARES, LOGISTIC = LeastSquares(), LogLeastSquares(), Logistic()
 
 
-def family_of(examples: Examples) -> Family:
-    return FAMILIES[examples.target.kind]
+def family_of(target: Target) -> Family:
+    return LOGISTIC if target.labels else LOG_LEAST_SQUARES if target.logged else LEAST_SQUARES

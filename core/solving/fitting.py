@@ -8,7 +8,9 @@ from ..common.wording import quote
 from ..data.examples import prepare
 from ..data.features import Choice, LabelsOf
 from ..design.design import Design
+from .methods import METHODS
 from .model import Model
+from .one_vs_all import one_vs_all
 from .problem import Problem
 
 
@@ -30,11 +32,15 @@ def fit(
     fill: bool = False,
     merged_labels: LabelsOf = (),
     dropped_labels: LabelsOf = (),
-) -> Model:
+    pool_labels: bool = False,
+    log_target: bool = False,
+) -> Any:
     """Fit a regression of y (a Series or 1-D array) on X (a DataFrame or 2-D array).
 
-    kind: "linear" or "logistic".
-    solver: "exact" (the normal equation, or Newton's method) or "gradient_descent".
+    It returns a `Model`, or for "one_vs_all" a `OneVsAll` that holds a model for each class.
+
+    kind: "linear", "logistic" or "one_vs_all".
+    solver: "exact" (the normal equation, or Newton's method), "gradient_descent" or "momentum".
     degree: the highest power of the numeric columns, cross terms included.
     l2: the penalty λ, on the scaled weights and never on the intercept.
     scaling: "zscore", "mean", "max" or "none".
@@ -46,6 +52,8 @@ def fit(
     fill: fill blank features instead of leaving their rows out.
     merged_labels: (column, label) pairs that count as the column's commonest other label.
     dropped_labels: (column, label) pairs whose rows are left out.
+    pool_labels: in a column with over 20 labels, count the rarer ones as one.
+    log_target: fit log y. Predictions are still in y's own units.
     """
     solve = solver_named(solver, alpha, iterations)
     examples = prepare(
@@ -57,8 +65,11 @@ def fit(
         fill=fill,
         merged_labels=merged_labels,
         dropped_labels=dropped_labels,
+        pool_labels=pool_labels,
+        log_target=log_target,
     )
-    return solve(Problem(Design(examples, degree, bool(intercept)), scaling, centre, l2))
+    problem = Problem(Design(examples, degree, bool(intercept)), scaling, centre, l2)
+    return one_vs_all(problem, solve) if examples.target.classes else solve(problem)
 
 
 def solver_named(
@@ -66,6 +77,8 @@ def solver_named(
 ) -> Callable[[Problem], Model]:
     if solver == "exact":
         return lambda problem: problem.exact
-    if solver == "gradient_descent":
-        return lambda problem: problem.descend(alpha, iterations)
-    raise DataError(f"solver must be 'exact' or 'gradient_descent', not {quote(solver)}.")
+    if solver in METHODS:
+        return lambda problem: problem.descend(alpha, iterations, method=METHODS[solver])
+    raise DataError(
+        f"solver must be 'exact', 'gradient_descent' or 'momentum', not {quote(solver)}."
+    )

@@ -9,19 +9,21 @@ from ..common.arrays import Matrix, Vector, dot
 from ..textbook import linear, logistic
 
 
-class Loss(Protocol):
+class Marking(Protocol):
+    def predict(self, z: Vector) -> Vector:
+        """The model's output f."""
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        """The loss of each example."""
+
+
+class Loss(Marking, Protocol):
     greatest_curvature: float
 
     def textbook(
         self, X: Matrix, y: Vector, penalty: Vector, theta: Vector
     ) -> tuple[float, Vector]:
         """The cost and its gradient, as the course writes them."""
-
-    def predict(self, z: Vector) -> Vector:
-        """The model's output f."""
-
-    def each(self, z: Vector, y: Vector) -> Vector:
-        """The loss of each example."""
 
     def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
         """The summed loss, and each example's ∂loss/∂z. For both losses that is f − y."""
@@ -48,6 +50,16 @@ class SquaredLoss:
 
     def curvature(self, z: Vector) -> Vector:
         return np.ones_like(z)
+
+
+class SquaredLossOfExp:
+    """Squared error in the target's own units, where z and y are logarithms."""
+
+    def predict(self, z: Vector) -> Vector:
+        return np.exp(np.minimum(z, 300))  # Its square still fits in a float.
+
+    def each(self, z: Vector, y: Vector) -> Vector:
+        return (self.predict(z) - np.exp(y)) ** 2 / 2
 
 
 class LogLoss:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.arrays import Vector, root_mean_square, sample_rows
+from ..common.arrays import Rows, Vector, root_mean_square, sample_rows
 from ..textbook.logistic import sigmoid
 
 
@@ -60,6 +60,19 @@ def roc_curve(z: Vector, y: Vector, most: int = 600) -> tuple[Vector, Vector]:
         1 - np.searchsorted(zeros, thresholds) / len(zeros),
         1 - np.searchsorted(ones, thresholds) / len(ones),
     )
+
+
+def precision_recall_curve(z: Vector, y: Vector, most: int = 600) -> tuple[Vector, Vector]:
+    """The recall and the precision, as the threshold falls through up to `most` scores of 1s."""
+    ones, everything = np.sort(z[y == 1]), np.sort(z)
+    thresholds = np.unique(np.append(ones[sample_rows(len(ones), most)], ones[:1]))[::-1]
+    found = len(ones) - np.searchsorted(ones, thresholds)
+    return found / len(ones), found / (len(z) - np.searchsorted(everything, thresholds))
+
+
+def confusion_matrix(said: Rows, truly: Rows, classes: int) -> np.ndarray:
+    """How many rows of each true class (down) were put in each class (across)."""
+    return np.bincount(truly * classes + said, minlength=classes**2).reshape(classes, classes)
 
 
 def auc(z: Vector, y: Vector) -> float:

@@ -12,7 +12,7 @@ from ..common.wording import count, number
 from ..data.encoding import Encoder
 from ..data.inputs import later_reading
 from ..data.target import Target
-from .family import FAMILIES, Family
+from .family import Family, family_of
 from .run import Run
 from .solution import Solution, Status
 
@@ -27,7 +27,7 @@ class Model:
 
     @property
     def family(self) -> Family:
-        return FAMILIES[self.target.kind]
+        return family_of(self.target)
 
     @property
     def seconds(self) -> float:
@@ -65,12 +65,9 @@ class Model:
 
         A row with a blank, or with a label that training never saw, gets NaN.
         """
-        values = self.encoder.filled(later_reading(X, self.encoder.features))
-        unusable = ~np.isfinite(values).all(axis=1)
-        for unseen in self.encoder.unseen(values).values():
-            unusable |= unseen
+        values = later_reading(X, self.encoder.features)
         with np.errstate(all="ignore"):
-            return np.where(unusable, np.nan, self.output(self.scores(values)))
+            return np.where(self.encoder.usable(values), self.output(self.scores(values)), np.nan)
 
     def scores(self, values: Matrix) -> Vector:
         """z = w·x + b for features already read.
@@ -85,7 +82,7 @@ class Model:
         return np.concatenate(in_blocks(score, (len(values), basis.size), most_rows=4_096))
 
     def output(self, z: Vector) -> Vector:
-        return self.family.loss.predict(z)
+        return self.family.judged_by.predict(z)
 
     def __repr__(self) -> str:
         width = max(map(len, self.names))

@@ -1,5 +1,6 @@
 """One cost to minimise, and both ways of doing so."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,8 +21,9 @@ from .cost import Cost
 from .descending import PATIENCE, descend
 from .exact import solve
 from .family import Family, family_of
+from .methods import PLAIN, Method
 from .model import Descent, Model
-from .run import PLAIN, Method, Progress
+from .run import Progress
 from .separation import one_sided_groups
 from .solution import Solution
 
@@ -46,7 +48,7 @@ class Problem:
 
     @property
     def family(self) -> Family:
-        return family_of(self.examples)
+        return family_of(self.examples.target)
 
     @property
     def is_linear(self) -> bool:
@@ -59,6 +61,11 @@ class Problem:
     def on(self, examples: Examples) -> "Problem":
         """The same settings on other examples."""
         return replace(self, design=Design(examples, self.design.degree, self.design.intercept))
+
+    def per_class(self) -> Iterator["Problem"]:
+        """One problem for each class, if it is one against all; or else only itself."""
+        for design in self.design.per_class():
+            yield self if design is self.design else replace(self, design=design)
 
     @property
     def working_design(self) -> Design:

@@ -8,32 +8,15 @@ from itertools import islice
 import numpy as np
 
 from ..common.arrays import Matrix, Rows, Vector
-from ..textbook.descent import Evaluate, Steps, gradient_descent
+from ..textbook.descent import Evaluate
 from .agreement import CONVERGED_DIGITS, POLISHED_DIGITS, Yardstick
+from .methods import Method
 
 # Told the steps done and planned. It returns True to end the run there.
 Progress = Callable[[int, int], bool | None]
 
 BLOW_UP = 1e30
 KEPT_PER_BATCH = 64
-
-
-@dataclass(frozen=True)
-class Method:
-    """A kind of descent: a generator of steps, and the little that others must know of it.
-
-    Its limit of α is `reach` times plain descent's, and it takes about `pace` times fewer steps.
-    One that `remembers` more than θ cannot be taken up again halfway.
-    """
-
-    name: str
-    steps: Callable[[Evaluate, float, Vector], Steps]
-    reach: float = 1.0
-    pace: float = 1.0
-    remembers: bool = False
-
-
-PLAIN = Method("gradient descent", gradient_descent)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,11 +20,19 @@ def gradient_descent(evaluate: Evaluate, alpha: float, theta: Vector) -> Steps:
         theta = theta - alpha * gradient
 
 
-def momentum_descent(evaluate: Evaluate, alpha: float, theta: Vector, beta: float) -> Steps:
-    """Repeat v ← βv + ∇J(θ) and θ ← θ − αv, so that a steady slope builds up speed."""
-    velocity = 0 * theta
+def momentum_descent(evaluate: Evaluate, alpha: float, theta: Vector) -> Steps:
+    """Take the same step, then roll on by a share β of the last move (Nesterov's method).
+
+    β = k / (k + 3) grows with the k steps of rolling downhill, and starts again from 0 when the
+    slope turns against the motion. In a narrow valley, 10,000 plain steps become a few hundred.
+    """
+    landing, k = theta, 0
     while True:
         J, gradient = evaluate(theta)
         yield theta, J
-        velocity = beta * velocity + gradient
-        theta = theta - alpha * velocity
+        previous, landing = landing, theta - alpha * gradient
+        motion = landing - previous
+        if gradient @ motion > 0:
+            k = 0
+        theta = landing + k / (k + 3) * motion
+        k += 1

@@ -23,11 +23,11 @@ def deal(examples: Examples) -> Rows:
     The table's rows are shuffled, sorted by class and dealt out like cards, before any is lost to
     a blank feature. So a row is in the same fold for every model of this target.
     """
-    y = examples.table_y
+    y = examples.cells
     order = np.random.default_rng(0).permutation(len(y))
     order = order[np.isfinite(y)[order]]
     if examples.target.labels:
-        order = order[np.argsort(y[order] == 1, kind="stable")]
+        order = order[np.argsort(y[order].astype(np.int32), kind="stable")]
     fold = np.zeros(len(y), dtype=np.intp)
     fold[order] = np.arange(len(order)) % FOLDS
     return fold if examples.kept is None else fold[examples.kept]
@@ -42,10 +42,7 @@ def splits(examples: Examples, fold: Rows | None = None) -> list[tuple[Rows, Row
     found = [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in tested]
     if min(len(train) for train, _ in found) < 2:
         raise DataError("One fold holds nearly every row, which leaves too few to train on.")
-    ones = examples.y.sum()
-    if examples.target.labels and any(
-        ones - examples.y[test].sum() in (0, len(train)) for train, test in found
-    ):
+    if examples.target.labels and _loses_a_class(examples, found):
         raise DataError(
             "Testing on unseen rows needs at least 2 rows of each class, in different folds. "
             "Add more."
@@ -53,12 +50,29 @@ def splits(examples: Examples, fold: Rows | None = None) -> list[tuple[Rows, Row
     return found
 
 
+def _loses_a_class(examples: Examples, parts: list[tuple[Rows, Rows]]) -> bool:
+    classes = (examples.outcomes if examples.target.classes else examples.y).astype(np.intp)
+    rows = np.bincount(classes)
+    held = np.array([np.bincount(classes[test], minlength=len(rows)) for _, test in parts])
+    return bool((held == rows)[:, rows > 0].any())
+
+
 def hold_out(examples: Examples) -> tuple[Examples, Examples]:
     """Four fifths of the examples to train on, and one fifth to test on."""
-    train, test = splits(examples)[0]
+    return split_off(examples, splits(examples)[0][1])
+
+
+def split_off(examples: Examples, test: Rows) -> tuple[Examples, Examples]:
+    """The other examples to train on, and these to test on, read as training taught."""
+    train = np.setdiff1d(np.arange(examples.m), test, assume_unique=True)
+    if len(train) < 2 or not len(test):
+        raise DataError("A split needs at least 2 usable rows to train on, and 1 to test on.")
     training = examples.apart(train)
+    if examples.target.classes:
+        training = replace(training, target=examples.target.with_classes(training.outcomes))
+        test = test[np.isin(examples.outcomes[test], training.target.class_positions)]
     training.target.check_varies(training.y)
-    return training, examples.apart(test)
+    return training, replace(examples.apart(test), encoder=training.encoder, target=training.target)
 
 
 def training_designs(design: Design, parts: list[tuple[Rows, Rows]]) -> Iterator[Design]:
@@ -82,7 +96,7 @@ def training_designs(design: Design, parts: list[tuple[Rows, Rows]]) -> Iterator
 def _can_pool(design: Design) -> bool:
     examples = design.examples
     filled = examples.encoder.fills is not None and not np.isfinite(examples.values).all()
-    return family_of(examples).is_quadratic and examples.m >= WORTH_POOLING and not filled
+    return family_of(examples.target).is_quadratic and examples.m >= WORTH_POOLING and not filled
 
 
 def _is_sound(design: Design) -> bool:

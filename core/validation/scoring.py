@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Rows, Vector, take_rows
+from ..common.arrays import Rows, Vector, root_mean_square, take_rows
 from ..common.errors import DataError
 from ..common.reporting import stage
 from ..common.wording import count
@@ -21,6 +21,25 @@ from ..solving.fitting import solver_named
 from ..solving.model import Model
 from ..solving.problem import Problem
 from .folds import deal, splits, training_designs
+from .marking import error_of, guesses, row_losses
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A fall in error, and its `noise`: twice its standard error from fold to fold."""
+
+    amount: float
+    noise: float
+
+    @classmethod
+    def of(cls, amount: float, by_fold: Vector) -> "Difference":
+        return cls(
+            amount, 2 * root_mean_square(by_fold - by_fold.mean()) / (len(by_fold) - 1) ** 0.5
+        )
+
+    @property
+    def is_clear(self) -> bool:
+        return abs(self.amount) > self.noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +48,7 @@ class Score:
 
     `baseline` is that of guessing the training rows' mean, or their share of each class.
     `predictions` and `folds` have an entry for each row of the table: NaN and −1 for one left out.
+    For one against all, the predictions have a column for each class.
     `unsettled` counts the folds whose fit reached no minimum, as when their classes separate.
     If there are any, the error depends on where the solver stopped.
     """
@@ -39,6 +59,17 @@ class Score:
     folds: Rows
     m: int
     unsettled: int
+    fold_errors: Vector
+    fold_baselines: Vector
+
+    @property
+    def gain(self) -> Difference:
+        """How much lower the error is than that of guessing."""
+        return Difference.of(self.baseline - self.error, self.fold_baselines - self.fold_errors)
+
+    def gain_over(self, other: "Score") -> Difference:
+        """How much lower it is than another model's, on the same rows and folds."""
+        return Difference.of(other.error - self.error, other.fold_errors - self.fold_errors)
 
 
 def cross_validate(
@@ -67,7 +98,7 @@ def cross_validate(
 
 
 def _given_folds(folds: Any, examples: Examples) -> Rows:
-    rows = len(examples.table_y)
+    rows = len(examples.cells)
     if np.shape(folds) != (rows,):
         raise DataError(f"folds needs one fold number for each of the {count(rows, 'row')}.")
     used = np.asarray(folds)[examples.table_rows(np.arange(examples.m))]
@@ -81,24 +112,35 @@ def score(
     problem: Problem, fold: Rows | None = None, solve: Callable[[Problem], Model] | None = None
 ) -> Score:
     """The cross-validated score of the exact fit, or of whatever `solve` makes."""
-    examples, family = problem.examples, problem.family
+    examples = problem.examples
     fold = deal(examples) if fold is None else fold
-    parts = splits(examples, fold)
-    (z, guesses), unsettled = np.empty((2, examples.m)), 0
-    for i, design in enumerate(training_designs(problem.design, parts)):
-        test = parts[i][1]
-        X = design.examples.encoder.encode(take_rows(examples.values, test))
-        with stage(i, len(parts)), np.errstate(all="ignore"):
-            basis, theta, settled = _fit_part(problem, design, solve)
-            z[test] = basis.scores(X, theta)
-        guesses[test] = family.guess(design.summary.mean[-1])
-        unsettled += not settled
+    parts, models = splits(examples, fold), len(examples.target.classes) or 1
+    z, guessed = np.empty((2, models, examples.m))
+    settled = np.empty((models, len(parts)), dtype=bool)
+    for k, each in enumerate(problem.per_class()):
+        for i, design in enumerate(training_designs(each.design, parts)):
+            test = parts[i][1]
+            X = design.examples.encoder.encode(take_rows(examples.values, test))
+            with stage(k * len(parts) + i, settled.size), np.errstate(all="ignore"):
+                basis, theta, settled[k, i] = _fit_part(each, design, solve)
+                z[k, test] = basis.scores(X, theta)
+    for train, test in parts:
+        guessed[:, test] = guesses(examples, train)[:, None]
 
-    rows = examples.table_rows(np.arange(examples.m))
-    predictions, folds = np.full(len(examples.table_y), np.nan), np.full(len(examples.table_y), -1)
-    predictions[rows], folds[rows] = family.loss.predict(z), fold
-    errors = family.error(z, examples.y), family.error(guesses, examples.y)
-    return Score(*errors, predictions, folds, examples.m, unsettled)
+    rows, size = examples.table_rows(np.arange(examples.m)), len(examples.cells)
+    predictions, folds = np.full((size, models), np.nan), np.full(size, -1)
+    predictions[rows], folds[rows] = problem.family.judged_by.predict(z).T, fold
+    ours, guessing = row_losses(examples, z), row_losses(examples, guessed)
+    return Score(
+        error=error_of(examples, ours),
+        baseline=error_of(examples, guessing),
+        predictions=predictions if examples.target.classes else predictions[:, 0],
+        folds=folds,
+        m=examples.m,
+        unsettled=int((~settled.all(axis=0)).sum()),
+        fold_errors=np.array([error_of(examples, ours[test]) for _, test in parts]),
+        fold_baselines=np.array([error_of(examples, guessing[test]) for _, test in parts]),
+    )
 
 
 def _fit_part(

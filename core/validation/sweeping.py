@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, take_rows
+from ..common.arrays import Matrix, Rows, Vector, in_blocks, take_rows
 from ..common.errors import DataError
 from ..common.limits import check_penalty
 from ..common.reporting import stage
+from ..data.examples import Examples
+from ..design.basis import Basis
 from ..design.design import Design
-from ..solving.cost import RowCost
 from ..solving.exact import lowest_points
 from ..solving.problem import Problem
 from .folds import splits, training_designs
+from .marking import row_losses, true_classes
 
 FEWEST_SAMPLED, MOST_SAMPLED = 1_000, 50_000
 # A sample grows, up to ten times over, to hold this many rows of the rarer class.
@@ -60,7 +62,8 @@ def affordable_rows(problem: Problem, degree: int | None = None) -> int:
     size = 1 + len(replace(design.terms, degree=degree or design.degree))
     rows = int(np.clip(problem.family.most_swept_cells // size, FEWEST_SAMPLED, MOST_SAMPLED))
     if examples.target.labels:
-        rarer_share = min(examples.y.mean(), 1 - examples.y.mean())
+        tally = np.bincount(true_classes(examples))
+        rarer_share = tally.min() / examples.m
         rows = int(np.clip(FEWEST_OF_A_CLASS / rarer_share, rows, 10 * rows))
     return min(rows, examples.m)
 
@@ -74,11 +77,16 @@ def sampled(problem: Problem, most_rows: int) -> Problem:
 
 
 def sweep(
-    problem: Problem, degrees: Sequence[int], l2s: Sequence[float], most_rows: int | None = None
+    problem: Problem,
+    degrees: Sequence[int],
+    l2s: Sequence[float],
+    most_rows: int | None = None,
+    test: Examples | None = None,
 ) -> Errors:
     """The errors for each degree (rows) and each λ (columns).
 
-    Training error is that of the fit to all the rows, and validation is cross-validated.
+    Training error is that of the fit to all the rows, and validation is cross-validated, or
+    measured on the `test` set.
     With `most_rows`, a larger table is sampled, and each λ is shrunk to keep its λ/m.
     """
     for l2 in l2s:
@@ -87,37 +95,52 @@ def sweep(
     strengths = np.array(l2s, dtype=float) * (examples.m / problem.examples.m)
     # The terms of a lower degree are the first columns of a higher one, so all share one pass.
     whole = Design(examples, max(degrees), problem.design.intercept)
-    parts, penalised = splits(examples), replace(problem, l2=strengths.max())
+    top, error_from = replace(problem, design=whole, l2=strengths.max()), problem.family.error_from
+    if test is not None:
+        both = _mean_losses(top, degrees, strengths, [(examples, None), (test, None)])
+        return Errors(error_from(both[0]), error_from(both[1]), examples.m)
 
+    parts = splits(examples)
     with stage(0, len(parts) + 1):
-        training = _mean_losses(replace(penalised, design=whole), degrees, strengths)
+        [training] = _mean_losses(top, degrees, strengths, [(examples, None)])
     validation = np.zeros_like(training)
     for i, design in enumerate(training_designs(whole, parts)):
-        test = parts[i][1]
-        unseen = design.examples.encoder.encode(take_rows(examples.values, test)), examples.y[test]
+        held = parts[i][1]
         with stage(i + 1, len(parts) + 1):
-            losses = _mean_losses(replace(penalised, design=design), degrees, strengths, unseen)
-        validation += losses * (len(test) / examples.m)
-    error_from = problem.family.error_from
+            [losses] = _mean_losses(
+                replace(top, design=design), degrees, strengths, [(examples, held)]
+            )
+        validation += losses * (len(held) / examples.m)
     return Errors(error_from(training), error_from(validation), examples.m)
 
 
 def _mean_losses(
-    top: Problem, degrees: Sequence[int], l2s: Vector, unseen: tuple[Matrix, Vector] | None = None
-) -> Matrix:
-    """Each fit's mean loss on some `unseen` rows, or else on its own."""
-    family, losses = top.family, np.empty((len(degrees), len(l2s)))
+    top: Problem, degrees: Sequence[int], l2s: Vector, marked: list[tuple[Examples, Rows | None]]
+) -> np.ndarray:
+    """Mean loss by set of rows, degree and λ. Each set is some examples' rows, or all of them."""
+    losses, designs = np.empty((len(marked), len(degrees), len(l2s))), list(top.design.per_class())
+    encode = top.examples.encoder.encode
+    inputs = [encode(e.values if rows is None else take_rows(e.values, rows)) for e, rows in marked]
     for i, degree in enumerate(degrees):
-        design = top.design.at_degree(degree)
         with stage(i, len(degrees)), np.errstate(all="ignore"):
-            thetas, settled = lowest_points(
-                design, replace(top, design=design).penalised_basis, l2s
-            )
-            if unseen is None:
-                cost = family.fast_cost(design, design.safest)
-            else:
-                cost = RowCost(
-                    family.loss, design.penalty(0), design.safest.rows(unseen[0]), unseen[1]
-                )
-            losses[i] = np.where(settled, cost.mean_losses(thetas), np.nan)
+            fits = [_fits(replace(top, design=each.at_degree(degree)), l2s) for each in designs]
+            for k, (X, (examples, rows)) in enumerate(zip(inputs, marked, strict=True)):
+                losses[k, i] = _total_losses(fits, X, examples, rows) / len(X)
     return losses
+
+
+def _fits(problem: Problem, l2s: Vector) -> tuple[Basis, Matrix]:
+    """θ for each λ, or NaN where there is no minimum."""
+    thetas, settled = lowest_points(problem.design, problem.penalised_basis, l2s)
+    thetas[~settled] = np.nan
+    return problem.design.safest, thetas
+
+
+def _total_losses(
+    fits: list[tuple[Basis, Matrix]], X: Matrix, examples: Examples, rows: Rows | None
+) -> Vector:
+    def total(block: slice) -> Vector:
+        z = np.array([thetas @ basis.rows(X[block]).T for basis, thetas in fits])
+        return row_losses(examples, z, block if rows is None else rows[block]).sum(axis=-1)
+
+    return np.sum(in_blocks(total, X.shape, most_rows=4_096), axis=0)

@@ -7,7 +7,16 @@ import core
 
 ROOT = Path(core.__file__).parent
 ORDER = ["common", "textbook", "data", "reading", "design", "solving", "validation"]
-ORDER += ["verdict", "inference", "prediction", "equation", "export", "teaching"]
+ORDER += [
+    "verdict",
+    "assessment",
+    "misses",
+    "inference",
+    "prediction",
+    "equation",
+    "export",
+    "teaching",
+]
 FILES = [path for path in ROOT.rglob("*.py") if path != ROOT / "__init__.py"]
 
 

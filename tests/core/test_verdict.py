@@ -11,15 +11,26 @@ from sklearn import datasets
 
 import core
 from core.common.limits import LONGEST_OFFERED_RUN
+from core.solving.methods import METHODS
 from core.verdict import judge
 
 
-def judged(frame, target, kind, features=None, degree=1, alpha=None, iterations=None, **options):
+def judged(
+    frame,
+    target,
+    kind,
+    features=None,
+    degree=1,
+    alpha=None,
+    iterations=None,
+    solver="gradient_descent",
+    **options,
+):
     labels = {k: options.pop(k) for k in ("merged_labels", "dropped_labels") if k in options}
     features = features or [name for name in frame if name != target]
     examples = core.prepare(frame[features], frame[target], kind, **labels)
     problem = core.Problem(core.Design(examples, degree), **options)
-    descent = problem.descend(alpha, iterations, patience=20_000)
+    descent = problem.descend(alpha, iterations, patience=20_000, method=METHODS[solver])
     return judge(problem, descent), problem, descent
 
 
@@ -63,12 +74,14 @@ def test_every_fix_does_what_it_says_on_real_tables(frame, target, kind, setup):
     assert bool(verdict.fixes) == (verdict.kind != "agree")
     assert not re.search(r"\bnan\b|\binf\b", verdict.headline + verdict.reason)
     for fix in verdict.fixes:
-        if (steps := fix.options.get("iterations", 0)) > 60_000:
+        if (steps := fix.options.get("iterations") or 0) > 60_000:
             assert steps <= LONGEST_OFFERED_RUN  # Too long to take here.
             continue
         _, changed, after = pressed(fix, frame, target, kind, **setup)
         if steps:
             assert (after.steps, after.status) == (steps, "converged")
+        elif "solver" in fix.options:
+            assert after.status == "converged"
         elif "scaling" in fix.options:
             assert changed.bowl.curvature.condition < problem.bowl.curvature.condition
         elif "alpha" in fix.options:

@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import core
 from core.solving.cost import RowCost, SummaryCost, TextbookCost
-from core.solving.run import Method
+from core.solving.methods import MOMENTUM
 from core.textbook import linear, logistic
-from core.textbook.descent import gradient_descent, momentum_descent
+from core.textbook.descent import gradient_descent
 from core.verdict import judge
 
 KINDS = {"linear": linear, "logistic": logistic}
@@ -71,16 +71,15 @@ def test_the_fast_forms_equal_the_textbook(random, kind, form, m, l2):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_another_descent_is_run_retraced_and_judged_alike(random, kind):
+def test_momentum_is_run_retraced_and_judged_like_any_descent(random, kind):
     problem, _ = problem_of(random, kind, 200)
-    rolling = Method("momentum", partial(momentum_descent, beta=0.5), reach=1.5, remembers=True)
     limit = problem.bowl.curvature.limit
-    slow = problem.descend(limit / 2_000, 3_000, method=rolling)
-    step = next(k for k in range(2_000, 3_000) if k not in slow.run.kept)
-    theta, velocity = np.zeros(4), 0
-    for _ in range(step):
-        velocity = 0.5 * velocity + problem.cost.evaluate(theta)[1]
-        theta = theta - limit / 2_000 * velocity
-    assert_array_equal(slow.run.theta_at(step, problem.cost.evaluate), theta)
-    assert slow.method == "momentum"
-    assert judge(problem, problem.descend(1.2 * limit, method=rolling)).kind == "agree"
+    run = problem.descend(limit / 1e6, 3_000, method=MOMENTUM).run
+    step = next(k for k in range(600, 3_000) if k not in run.kept)
+    ahead = position = np.zeros(4)
+    for k in range(step):  # So small an α has not overshot yet, so there is no restart.
+        moved = ahead - limit / 1e6 * problem.cost.evaluate(ahead)[1]
+        ahead, position = moved + k / (k + 3) * (moved - position), moved
+    assert_allclose(run.theta_at(step, problem.cost.evaluate), ahead, 1e-12)
+    for share, ending in ((0.5, "agree"), (0.6, "agree"), (20, "diverged")):
+        assert judge(problem, problem.descend(share * limit, method=MOMENTUM)).kind == ending

@@ -1,0 +1,190 @@
+"""Whether a model is any good on rows that it has not seen, and the next thing to try."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from .common.errors import DataError
+from .common.reporting import stage
+from .common.wording import names, number, percent, sentences
+from .data.examples import Examples
+from .design.design import Design
+from .solving.problem import Problem
+from .validation import Fit, Score, affordable_rows, mark, score, sweep
+from .verdict import Fix, more_penalty
+
+Kind = Literal["unknown", "too good", "overfit", "guessing", "underfit", "good"]
+
+# Each is a share of the error. Less than the first is no gain to speak of.
+WORTH_HAVING, CLEARLY_BETTER, TOO_GOOD = 0.03, 0.05, 0.01
+# Unseen error over training error: a gap worth explaining, and one that explains itself.
+GAP, WIDE_GAP = 1.1, 2.0
+SKEWED = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Alternative:
+    """A nearby model, scored on all the same rows."""
+
+    fix: Fix
+    score: Score
+    is_simpler: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """`score` has the unseen error and the baseline. It is None where there is no fair one."""
+
+    kind: Kind
+    headline: str
+    reason: str
+    training: float
+    score: Score | None
+    fixes: tuple[Fix, ...] = ()
+
+
+def assess(
+    problem: Problem, fit: Fit, highest_degree: int = 1, giveaways: Sequence[str] = ()
+) -> Assessment:
+    """`fit` is the problem's exact one. Degrees up to the highest are tried as alternatives.
+
+    `giveaways` are features from which the target can be read straight off.
+    """
+    training, name = mark(fit, problem.examples, problem.examples).error, problem.family.error_name
+    with stage(0, 4):
+        found = score(problem) if fit.status == "converged" else None
+    if giveaways and len(giveaways) < len(problem.examples.encoder.features):
+        reason = (
+            f"The target can be read straight off {names(giveaways)}. If that is only known "
+            "afterwards, the model will not have it when it matters."
+        )
+        fair = found if found and not found.unsettled else None
+        drop = Fix(f"Drop {names(giveaways)}", drop=tuple(giveaways))
+        return Assessment("too good", "Too good to be true", reason, training, fair, (drop,))
+    if found is None or found.unsettled:
+        reason = (
+            f"{'With some rows held back' if found else 'Here'} the cost has no lowest point, so "
+            "any score would depend on where the solver stopped. A penalty gives it one."
+        )
+        return Assessment(
+            "unknown", "No fair score yet", reason, training, None, more_penalty(problem)
+        )
+    if found.error < TOO_GOOD * found.baseline:
+        reason = (
+            f"The {name} on unseen rows is under {TOO_GOOD:.0%} of guessing's. Unless the target "
+            "really follows from these features, one of them gives it away."
+        )
+        return Assessment("too good", "Too good to be true", reason, training, found)
+
+    with stage(1, 2):
+        other = _best_alternative(problem, found, highest_degree)
+    kind, headline, reason = _diagnose(training, found, other, name)
+    fixes = [other.fix] if other and _helps(other, found) else []
+    advice = _outlook(other, found, name) if other and fixes else _advice(kind)
+    if logged := _logged(problem, found):
+        fixes.insert(
+            0 if not fixes or (other and logged.score.error < other.score.error) else 1, logged.fix
+        )
+        advice = _outlook(logged, found, name) if fixes[0] is logged.fix else advice
+    return Assessment(kind, headline, sentences(reason, advice), training, found, tuple(fixes))
+
+
+def _helps(other: Alternative, found: Score) -> bool:
+    """By more than the folds' noise; or by so much that one wild fold is the very point."""
+    gain = other.score.gain_over(found)
+    wanted = WORTH_HAVING / 3 if gain.is_clear else 4 * CLEARLY_BETTER
+    return not other.score.unsettled and gain.amount > wanted * found.error
+
+
+def _diagnose(
+    training: float, found: Score, other: Alternative | None, name: str
+) -> tuple[Kind, str, str]:
+    gain, gap = found.gain, found.error / training if training else np.inf
+    better = (
+        other and _helps(other, found) and other.score.error < (1 - CLEARLY_BETTER) * found.error
+    )
+    if gap > WIDE_GAP or (gap > GAP and other and better and other.is_simpler):
+        times = f"{number(gap, 2)} times that" if gap < 1e6 else "far above that"
+        return (
+            "overfit",
+            "Overfit",
+            f"The {name} on unseen rows is {times} on the training rows, so the model has learned "
+            "some of their noise.",
+        )
+    share = percent(abs(gain.amount) / found.baseline)
+    if gain.amount <= 0 or not gain.is_clear or gain.amount < WORTH_HAVING * found.baseline:
+        side = "below" if gain.amount > 0 else "above"
+        noise = "" if gain.is_clear else ", which is within the noise between folds"
+        headline = "Hardly better" if gain.is_clear and gain.amount > 0 else "No better"
+        reason = f"On unseen rows its {name} is {share} {side} guessing's{noise}."
+        return "guessing", f"{headline} than guessing", reason
+    beats = f"On unseen rows its {name} is {share} below guessing's"
+    if other and better and not other.is_simpler:
+        return "underfit", "Underfit", f"{beats}, but it is too stiff to follow the pattern."
+    return "good", "Good", f"{beats}, by more than the noise between folds."
+
+
+def _outlook(other: Alternative, found: Score, name: str) -> str:
+    change = other.fix.label.removeprefix("Use ")
+    share = percent(1 - other.score.error / found.error)
+    return f"With {change}, the unseen {name} falls by {share}, to {number(other.score.error)}."
+
+
+def _advice(kind: Kind) -> str:
+    if kind == "overfit":
+        return "Try fewer features, or more rows."
+    return "No other setting that was tried does clearly better, so look to the features next."
+
+
+def _best_alternative(problem: Problem, found: Score, highest_degree: int) -> Alternative | None:
+    """The most promising degree and λ, found on a sample if need be, and scored on every row."""
+    design, m = problem.design, problem.examples.m
+    within = design.terms.degrees_within(problem.family.most_swept_terms, highest_degree)
+    nearby = [d for d in within if d <= design.degree + 3 and design.terms.numeric]
+    degrees = sorted({*nearby, design.degree})
+    l2s = sorted({0.0, problem.l2, *(10.0**power for power in range(-2, len(str(m))))})
+    try:
+        errors = sweep(problem, degrees, l2s, affordable_rows(problem, degrees[-1]))
+        if errors.best is None:
+            return None
+        # Of those that are all but the best, the one that changes least.
+        near_best = np.argwhere(errors.validation <= 1.01 * errors.validation.flat[errors.best])
+        degree, l2 = min(
+            ((degrees[i], l2s[j]) for i, j in near_best if np.isfinite(errors.training[i, j])),
+            key=lambda pair: (pair[1] != problem.l2, pair[0], pair[1]),
+        )
+        changed = {"degree": degree, "l2": l2}.items() - {
+            "degree": design.degree,
+            "l2": problem.l2,
+        }.items()
+        if not (options := dict(sorted(changed))):
+            return None
+        other = replace(problem, design=Design(problem.examples, degree, design.intercept), l2=l2)
+        words = {"degree": f"degree {degree}", "l2": f"λ = {number(l2)}"}
+        fix = Fix("Use " + " and ".join(words[option] for option in options), dict(options))
+        is_simpler = (
+            errors.training[degrees.index(degree), l2s.index(l2)]
+            > errors.training[degrees.index(design.degree), l2s.index(problem.l2)]
+        )
+        return Alternative(fix, score(other), bool(is_simpler))
+    except DataError:  # The alternative is past a limit, which is no fault of this model.
+        return None
+
+
+def is_skewed(examples: Examples) -> bool:
+    """Whether the target is above 0 with a long tail upwards, as prices and counts often are."""
+    y = examples.outcomes
+    if examples.target.labels or y.min() <= 0:
+        return False
+    y = y / y.max()
+    return bool(np.mean(((y - y.mean()) / y.std()) ** 3) > SKEWED)
+
+
+def _logged(problem: Problem, found: Score) -> Alternative | None:
+    if problem.examples.target.logged or not is_skewed(problem.examples):
+        return None
+    logged = score(problem.on(problem.examples.with_target(logged=True)))
+    other = Alternative(Fix("Use the log of the target", {"log_target": True}), logged, False)
+    return other if _helps(other, found) else None

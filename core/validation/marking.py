@@ -1,0 +1,47 @@
+"""Marking predictions, in the target's own units.
+
+Scores come with a first axis for the models: one for each class, or else just one.
+"""
+
+import numpy as np
+
+from ..common.arrays import Rows, Vector
+from ..data.examples import Examples
+from ..solving.family import family_of
+
+EVERY_ROW = slice(None)
+
+
+def row_losses(
+    examples: Examples, scores: np.ndarray, rows: Rows | slice = EVERY_ROW
+) -> np.ndarray:
+    """The loss of each of these rows, which are the last axis of the scores."""
+    if not examples.target.classes:
+        with np.errstate(over="ignore"):
+            return family_of(examples.target).judged_by.each(scores[0], examples.y[rows])
+    # −log of the true class's share, once the probabilities are scaled to sum to 1.
+    logs = -np.logaddexp(0, -scores)
+    truth = np.broadcast_to(true_classes(examples)[rows], (1, *logs.shape[1:]))
+    return np.logaddexp.reduce(logs) - np.take_along_axis(logs, truth, axis=0)[0]
+
+
+def true_classes(examples: Examples) -> Rows:
+    """Each example's place among the classes: 0 or 1 unless it is one against all."""
+    if not examples.target.classes:
+        return examples.y.astype(np.intp)
+    return np.searchsorted(examples.target.class_positions, examples.outcomes)
+
+
+def guesses(examples: Examples, rows: Rows | slice = EVERY_ROW) -> Vector:
+    """Each model's best score if it saw only the targets of these rows, and no feature."""
+    target, family = examples.target, family_of(examples.target)
+    if target.classes:
+        means = [np.mean(examples.outcomes[rows] == k) for k in target.class_positions]
+    else:
+        means = [np.mean((examples.y if target.labels else examples.outcomes)[rows])]
+    return np.array([family.guess(float(mean)) for mean in means])
+
+
+def error_of(examples: Examples, losses: Vector) -> float:
+    """RMSE or log loss, from the losses of some rows."""
+    return float(family_of(examples.target).error_from(np.asarray(np.sum(losses / len(losses)))))

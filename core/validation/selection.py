@@ -1,0 +1,90 @@
+"""Choosing features by what they add on unseen rows.
+
+Every trial is a straight fit on z-scores, with blanks filled, on the same rows and folds.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..common.errors import DataError
+from ..common.reporting import report
+from ..data.features import Choice
+from ..solving.problem import Problem
+from .sweeping import FEWEST_SAMPLED
+from .trials import EliminationTrials, NewtonTrials, Trials
+
+MOST_TERMS = 800
+# A search stops once no feature lowers the error by this share.
+WORTH_ADDING = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """`gains` has, by name, how far each feature lowers the error: in the model, or not.
+
+    That is measured on `m` rows with this `l2`, where the model's own features score `error`.
+    """
+
+    gains: dict[str, float]
+    error: float
+    m: int
+    l2: float
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The features in the order found. `errors` starts with none of them, and adds one a time."""
+
+    features: list[Choice]
+    errors: list[float]
+    m: int
+    l2: float
+
+
+def rank_features(
+    problem: Problem, frame: pd.DataFrame, chosen: Sequence[Choice], others: Sequence[Choice]
+) -> Ranking:
+    """What each `chosen` feature adds to the rest of those, and what each other would add."""
+    features = [*chosen, *others]
+    trials, inside = _trials(problem, frame, features), list(range(len(chosen)))
+    for j in inside:
+        trials.keep(j, refit=j == inside[-1])
+    error, gains = trials.error(), {}
+    for j, feature in enumerate(features):
+        report(j / len(features))
+        gains[str(feature)] = trials.without(j) - error if j in inside else error - trials.adding(j)
+    ranked = dict(sorted(gains.items(), key=lambda gain: -gain[1]))
+    return Ranking(ranked, error, trials.examples.m, trials.whole_l2)
+
+
+def forward_search(
+    problem: Problem, frame: pd.DataFrame, candidates: Sequence[Choice], most: int = 50
+) -> Search:
+    """Start with no feature, and keep adding the one that lowers the unseen error most."""
+    trials, waiting = _trials(problem, frame, candidates), list(range(len(candidates)))
+    found: list[Choice] = []
+    errors = [trials.error()]
+    while waiting and len(found) < most:
+        report(len(found) / min(most, len(candidates)))
+        error, best = min((trials.adding(j), j) for j in trials.promising(waiting))
+        if not errors[-1] - error > WORTH_ADDING * errors[-1] + 1e-9 * errors[0]:
+            break
+        trials.keep(best)
+        waiting.remove(best)
+        found.append(candidates[best])
+        errors.append(error)
+    return Search(found, errors, trials.examples.m, trials.whole_l2)
+
+
+def _trials(problem: Problem, frame: pd.DataFrame, features: Sequence[Choice]) -> Trials:
+    form = EliminationTrials if problem.family.is_quadratic else NewtonTrials
+    examples = problem.examples.with_features(frame, features, fill=True)
+    if (terms := len(examples.encoder.columns)) > MOST_TERMS:
+        raise DataError(
+            f"These features make {terms:,} terms, and at most {MOST_TERMS} can be compared. "
+            "Leave some out of the table."
+        )
+    sample = examples.sample(max(form.most_cells // (terms + 1), FEWEST_SAMPLED))
+    return form(sample, max(problem.l2, form.least_l2), sample.m / examples.m)

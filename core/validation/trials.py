@@ -1,0 +1,169 @@
+"""Cross-validating a set of features, and that set with one more or one fewer, many times."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+import numpy as np
+
+from ..common.arrays import Matrix, Rows
+from ..common.reporting import reporting_to
+from ..data.examples import Examples
+from ..solving.cost import RowCost
+from ..solving.family import LOGISTIC
+from ..solving.newton import careful_newton
+from .folds import splits
+from .marking import error_of, row_losses
+
+
+class Trials(ABC):
+    """The kept features' error, and what it would be with one more or one fewer."""
+
+    most_cells: int
+    least_l2: float
+
+    def __init__(self, examples: Examples, l2: float, share_of_rows: float) -> None:
+        self.examples, self.whole_l2, self.l2 = examples, l2, l2 * share_of_rows
+        self.parts, self.kept = splits(examples), np.zeros(0, dtype=np.intp)
+        owners = np.array([j for j, _ in examples.encoder.columns])
+        self.columns = [np.flatnonzero(owners == j) for j in range(len(examples.encoder.features))]
+
+    def z_scores(self, train: Rows) -> Matrix:
+        """Every row, filled and scaled as these training rows would have it."""
+        encoder, values = self.examples.encoder, self.examples.values
+        X = replace(encoder, fills=encoder.relearned(values, train).fills).encode(values)
+        training = X[train]
+        sigma = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), np.inf)
+        return (X - training.mean(axis=0)) / sigma
+
+    def marked(self, z: Matrix) -> float:
+        return error_of(self.examples, row_losses(self.examples, z))
+
+    def promising(self, features: list[int]) -> list[int]:
+        return features
+
+    @abstractmethod
+    def error(self) -> float: ...
+
+    @abstractmethod
+    def adding(self, feature: int) -> float: ...
+
+    @abstractmethod
+    def without(self, feature: int) -> float: ...
+
+    @abstractmethod
+    def keep(self, feature: int, refit: bool = True) -> None: ...
+
+
+class EliminationTrials(Trials):
+    """Least squares. What the kept features explain is taken out of every other column once.
+
+    One more feature is then a fit of what is left of y on what is left of its own columns.
+    """
+
+    most_cells, least_l2 = 4_000_000, 0.0
+    # A trace of a penalty, as λ/m, gives a copy of a kept feature an answer: nothing.
+    TRACE = 1e-10
+
+    def __init__(self, examples: Examples, l2: float, share_of_rows: float) -> None:
+        super().__init__(examples, l2, share_of_rows)
+        size = len(examples.encoder.columns) + 1
+        # The products of the training rows' columns, by fold; and each row as its fold sees it.
+        self.products, self.rows = (
+            np.empty((len(self.parts), size, size)),
+            np.empty((examples.m, size)),
+        )
+        for i, (train, test) in enumerate(self.parts):
+            both = np.column_stack([self.z_scores(train), examples.y - examples.y[train].mean()])
+            training = both[train]
+            self.products[i], self.rows[test] = training.T @ training, both[test]
+        self.products[:, range(size - 1), range(size - 1)] += self.l2 + self.TRACE * examples.m
+        self.products_left, self.rows_left = self.products.copy(), self.rows.copy()
+
+    def _error(self, products: np.ndarray, rows: Matrix, columns: Rows) -> float:
+        weights = np.linalg.solve(products[:, columns[:, None], columns], products[:, columns, -1:])
+        explained, misses = rows[:, columns] @ weights[..., 0].T, rows[:, -1].copy()
+        for i, (_, test) in enumerate(self.parts):
+            misses[test] -= explained[test, i]
+        return self.marked((self.examples.y - misses)[None])
+
+    def error(self) -> float:
+        return self.marked((self.examples.y - self.rows_left[:, -1])[None])
+
+    def adding(self, feature: int) -> float:
+        return self._error(self.products_left, self.rows_left, self.columns[feature])
+
+    def without(self, feature: int) -> float:
+        return self._error(self.products, self.rows, np.setdiff1d(self.kept, self.columns[feature]))
+
+    def keep(self, feature: int, refit: bool = True) -> None:
+        columns, left = self.columns[feature], self.products_left
+        shares = np.linalg.solve(left[:, columns[:, None], columns], left[:, columns])
+        left -= left[:, :, columns] @ shares
+        for share, (_, test) in zip(shares, self.parts, strict=True):
+            self.rows_left[test] -= self.rows_left[test[:, None], columns] @ share
+        self.kept = np.append(self.kept, columns)
+
+
+class NewtonTrials(Trials):
+    """Logistic regression. Each trial starts from the kept features' fit."""
+
+    # Without a penalty, any rare label could leave a trial with no minimum.
+    most_cells, least_l2 = 400_000, 1.0
+    SHORT_LIST = 6
+
+    def __init__(self, examples: Examples, l2: float, share_of_rows: float) -> None:
+        super().__init__(examples, l2, share_of_rows)
+        self.columns = [columns + 1 for columns in self.columns]
+        self.kept = np.zeros(1, dtype=np.intp)  # The column of ones.
+        self.ys = [examples.of_class(x).y for x in examples.target.classes] or [examples.y]
+        self.folds = []
+        for train, test in self.parts:
+            X = np.column_stack([np.ones(examples.m), self.z_scores(train)])
+            self.folds.append((np.asfortranarray(X[train]), X[test]))
+        self.thetas = np.zeros((len(self.ys), len(self.parts), X.shape[1]))
+        self.thetas, self._error = self._fit(self.kept)
+
+    def _fit(self, columns: Rows) -> tuple[np.ndarray, float]:
+        thetas, z = np.zeros_like(self.thetas), np.empty((len(self.ys), self.examples.m))
+        penalty = np.where(columns > 0, self.l2, 0.0)
+        for i, ((train, test), (X, unseen)) in enumerate(zip(self.parts, self.folds, strict=True)):
+            X = X[:, columns]
+            for k, y in enumerate(self.ys):
+                cost, start = (
+                    RowCost(LOGISTIC.loss, penalty, X, y[train]),
+                    self.thetas[k, i, columns],
+                )
+                with reporting_to(None):
+                    found = careful_newton(cost, lambda: False, start, precision=1e-10)
+                thetas[k, i, columns] = found.theta
+            z[:, test] = thetas[:, i] @ unseen.T
+        return thetas, self.marked(z)
+
+    def promising(self, features: list[int]) -> list[int]:
+        """Those along which the cost falls most steeply, beyond what chance gives their columns."""
+        (X, _), (train, _) = self.folds[0], self.parts[0]
+        falls = np.zeros(len(features))
+        for theta, y in zip(self.thetas[:, 0], self.ys, strict=True):
+            cost = RowCost(
+                LOGISTIC.loss, np.append(0, np.full(len(theta) - 1, self.l2)), X, y[train]
+            )
+            slope, H = cost.evaluate(theta)[1], cost.hessian(theta)
+            H -= H[:, self.kept] @ np.linalg.solve(H[self.kept[:, None], self.kept], H[self.kept])
+            for n, columns in enumerate(self.columns[j] for j in features):
+                step = np.linalg.solve(H[columns[:, None], columns], slope[columns])
+                falls[n] += cost.m * step @ slope[columns] - 2 * len(columns)
+        return [features[n] for n in np.argsort(-falls)[: self.SHORT_LIST]]
+
+    def error(self) -> float:
+        return self._error
+
+    def adding(self, feature: int) -> float:
+        return self._fit(np.append(self.kept, self.columns[feature]))[1]
+
+    def without(self, feature: int) -> float:
+        return self._fit(np.setdiff1d(self.kept, self.columns[feature]))[1]
+
+    def keep(self, feature: int, refit: bool = True) -> None:
+        self.kept = np.append(self.kept, self.columns[feature])
+        if refit:
+            self.thetas, self._error = self._fit(self.kept)
