@@ -33,7 +33,7 @@ MOMENTUM = Method(
     safe_alpha=lambda bend: min(bend.safe_alpha, round_down(bend.limit / 2)),
     steps_for=lambda k: min(k, 4.5 * math.sqrt(k)),
     reach=2 / 3,
-    patience=10,
+    patience=30,
     remembers=True,
 )
 # By the name that `fit` takes as its solver.

@@ -10,6 +10,7 @@ import numpy as np
 import core
 from core.common.reporting import reporting_to
 from core.data.features import Choice, LabelsOf
+from core.solving.methods import METHODS
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
@@ -42,7 +43,7 @@ class Analysis:
         self._of_data = visitor_cache().within((self.source.version, data, labels))
         self._of_design = self._of_data.within(s.degree)
         self._of_problem = self._of_design.within((s.scaling, s.centre, s.l2))
-        self._of_descent = self._of_problem.within((s.alpha, s.iterations, s.start))
+        self._of_descent = self._of_problem.within((s.solver, s.alpha, s.iterations, s.start))
 
         self.examples, self.held_out = self._of_data.result(_split, self.source, *data, *labels)
         design = self._of_design.result(core.Design, self.examples, s.degree)
@@ -75,7 +76,9 @@ class Analysis:
     @property
     def descent(self) -> core.Descent:
         s, start = self.settings, None if self.start is None else self.settings.start
-        return self._of_descent.result(_descend, self.problem, s.alpha, s.iterations, start)
+        return self._of_descent.result(
+            _descend, self.problem, s.solver, s.alpha, s.iterations, start
+        )
 
     def metrics(self, model: core.Model) -> dict[str, float]:
         return self.result(_metrics, self.problem, model, self.settings.threshold)
@@ -141,6 +144,7 @@ def _split(
 
 def _descend(
     problem: core.Problem,
+    solver: str,
     alpha: float | None,
     iterations: int | None,
     start: tuple[float, ...] | None,
@@ -155,6 +159,7 @@ def _descend(
         return problem.descend(
             alpha,
             iterations,
+            method=METHODS[solver],
             start=np.array(start) if start else None,
             patience=PATIENCE_WITH_OWN_ALPHA if alpha else PATIENCE,
             progress=watch,

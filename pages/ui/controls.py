@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.common.limits import HIGHEST_DEGREE
 from core.data.features import Choice
+from core.solving.methods import METHODS
 from core.textbook.scaling import SCALINGS
 
 from . import notation
@@ -127,6 +128,13 @@ def _more_controls(choices: Choices, settings: Settings) -> None:
             placeholder="yes, true, or the last",
             **bound(choices, "positive", settings.positive),
         )
+    st.selectbox(
+        "Kind of descent",
+        list(METHODS),
+        format_func=lambda solver: METHODS[solver].name,
+        help="With momentum, each step keeps some of the last one's speed, like a rolling ball.",
+        **bound(choices, "solver", settings.solver),
+    )
     if not choices.topic.degree:
         _penalty_control(choices, settings)
     switches = {

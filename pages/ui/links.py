@@ -53,6 +53,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "scaling": str,
     "centre": _switch,
     "l2": float,
+    "solver": str,
     "alpha": _or_auto,
     "iterations": _or_auto,
     "threshold": float,

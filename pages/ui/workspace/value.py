@@ -48,6 +48,7 @@ class Settings:
     # Each is a column and one of its labels.
     merged_labels: tuple[tuple[str, str], ...] = ()
     dropped_labels: tuple[tuple[str, str], ...] = ()
+    solver: Literal["gradient_descent", "momentum"] = "gradient_descent"
 
 
 def _require(holds: bool, otherwise: str) -> None:

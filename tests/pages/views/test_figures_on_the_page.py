@@ -186,6 +186,7 @@ TROUBLES = {
 PROMISES = {
     "Run": "agree",
     "Use a": "(?!Diverged)",
+    "Use momentum": "agree",
     "Turn on scaling": "agree",
     "Add λ": "(?!No best fit|Many)",
     "Drop": "agree",

@@ -200,7 +200,10 @@ def test_the_variance_is_the_spread_of_the_drawn_curves(kind):
     ],
 )
 def test_a_new_features_effect_is_put_in_words(before, after, words):
-    scores = [Score(error, 10, np.zeros(9), np.zeros(9), 9, 0) for error in (before, after)]
+    scores = [
+        Score(error, 10, np.zeros(9), np.zeros(9), 9, 0, np.full(5, error), np.full(5, 10))
+        for error in (before, after)
+    ]
     assert words in refitted.feature_finding(core.Engineered("sqrt", ("x",)), *scores, "RMSE")
 
 
