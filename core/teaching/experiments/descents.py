@@ -1,4 +1,4 @@
-"""Batch, mini-batch, stochastic and momentum descent: one loop, fed four kinds of gradient."""
+"""Batch, mini-batch, stochastic and momentum descent, side by side on one problem."""
 
 import math
 from collections.abc import Iterator
@@ -10,15 +10,16 @@ import pandas as pd
 
 from ...common.arrays import Matrix, Rows, Vector, sample_rows
 from ...common.errors import DataError
+from ...common.limits import check_alpha
 from ...common.wording import listing, number
 from ...solving.cost import RowCost
 from ...solving.problem import Problem
-from ...textbook.descent import Evaluate, gradient_descent
+from ...textbook.descent import Evaluate, gradient_descent, momentum_descent
 
 BATCH, MINI_BATCH, STOCHASTIC, MOMENTUM = "Batch", "Mini-batch", "Stochastic", "Momentum"
 MOST_EPOCHS = 100
 # Stochastic descent takes one step a row, so the rows are sampled to keep within these.
-MOST_STEPS = {"linear": 4_000, "logistic": 2_000}
+MOST_STEPS = 4_000
 MOST_ROWS = 500
 MOST_POINTS = 300
 # A path ends once its cost has grown this much.
@@ -51,21 +52,21 @@ def variants(
     alpha = problem.bowl.curvature.safe_alpha / 3 if alpha is None else alpha
     _check(alpha, epochs, batch_size, momentum)
     epochs, examples = int(epochs), problem.examples
-    rows = sample_rows(examples.m, min(MOST_STEPS[examples.target.kind] // epochs, MOST_ROWS))
+    rows = sample_rows(examples.m, min(MOST_STEPS // epochs, MOST_ROWS))
     m = len(rows)
     X, penalty = problem.basis.rows(examples.X[rows]), problem.cost.shrinkage * m
     cost = RowCost(problem.family.loss, penalty, X, examples.y[rows])
     batches = math.ceil(m / batch_size)
+    zeros = np.zeros(problem.basis.size)
     methods = {
-        BATCH: (cost.evaluate, 1),
-        MINI_BATCH: (in_batches(cost, int(batch_size)), batches),
-        STOCHASTIC: (in_batches(cost, 1), m),
-        MOMENTUM: (with_momentum(cost.evaluate, momentum), 1),
+        BATCH: (gradient_descent(cost.evaluate, alpha, zeros), 1),
+        MINI_BATCH: (gradient_descent(in_batches(cost, int(batch_size)), alpha, zeros), batches),
+        STOCHASTIC: (gradient_descent(in_batches(cost, 1), alpha, zeros), m),
+        MOMENTUM: (momentum_descent(cost.evaluate, alpha, zeros, momentum), 1),
     }
     paths, tables, diverged = {}, [], []
-    for method, (evaluate, per_pass) in methods.items():
+    for method, (descent, per_pass) in methods.items():
         with np.errstate(all="ignore"):
-            descent = gradient_descent(evaluate, alpha, np.zeros(problem.basis.size))
             thetas = np.array([theta for theta, _ in islice(descent, epochs * per_pass + 1)])
             steps, costs = _steps_to_show(cost, thetas)
         paths[method] = thetas[steps]
@@ -73,8 +74,10 @@ def variants(
         if steps[-1] < len(thetas) - 1:
             diverged.append(method)
     table = pd.concat(tables, ignore_index=True)
-    note = f"These runs use a sample of {m:,} of the {examples.m:,} rows." * (m < examples.m)
-    return Variants(table, paths, tuple(diverged), cost, note, _finding(table, diverged, epochs))
+    sample = m if m < examples.m else None
+    note = f"These runs use a sample of {m:,} of the {examples.m:,} rows." if sample else ""
+    finding = _finding(table, diverged, epochs, sample)
+    return Variants(table, paths, tuple(diverged), cost, note, finding)
 
 
 def in_batches(cost: RowCost, size: int) -> Evaluate:
@@ -93,19 +96,6 @@ def in_batches(cost: RowCost, size: int) -> Evaluate:
     return lambda theta: next(stream).evaluate(theta)
 
 
-def with_momentum(evaluate: Evaluate, beta: float) -> Evaluate:
-    """Step along v ← βv + ∇J(θ), so that a steady slope builds up speed."""
-    velocity: Vector | float = 0.0
-
-    def rolling(theta: Vector) -> tuple[float, Vector]:
-        nonlocal velocity
-        J, gradient = evaluate(theta)
-        velocity = beta * velocity + gradient
-        return J, velocity
-
-    return rolling
-
-
 def _steps_to_show(cost: RowCost, thetas: Matrix) -> tuple[Rows, Vector]:
     """Evenly spaced steps and their costs, ending before the cost runs away."""
     steps = np.unique(np.linspace(0, len(thetas) - 1, MOST_POINTS).round().astype(int))
@@ -117,23 +107,24 @@ def _steps_to_show(cost: RowCost, thetas: Matrix) -> tuple[Rows, Vector]:
     return _steps_to_show(cost, thetas[:end]) if end > 1 else (steps[:1], costs[:1])
 
 
-def _finding(table: pd.DataFrame, diverged: list[str], epochs: int) -> str:
-    costs = table.groupby("method", sort=False)["cost"]
-    ends = costs.last().drop(diverged)
-    ends = ends[ends < costs.first().iloc[0]]
-    failed = [method.lower() for method in table["method"].unique() if method not in ends]
-    if ends.empty:
-        return "No method lowered the cost with this α, so try a smaller one."
-    results = listing(f"{number(J)} for {str(m).lower()}" for m, J in ends.sort_values().items())
-    trouble = f", while {listing(failed)} descent did not lower it" if failed else ""
-    return (
-        f"After {epochs} pass{'es' * (epochs > 1)} over the rows, the cost is {results}{trouble}."
-    )
+def _finding(table: pd.DataFrame, diverged: list[str], epochs: int, sample: int | None) -> str:
+    start = table["cost"].iloc[0]
+    ends = table.groupby("method", sort=False)["cost"].last().drop(diverged).sort_values()
+    sentences = []
+    if len(ends):
+        passes = "1 pass" if epochs == 1 else f"{epochs} passes"
+        rows = f"a sample of {sample:,} rows, the cost on them" if sample else "the rows, the cost"
+        results = listing(f"{number(J)} for {str(method).lower()}" for method, J in ends.items())
+        sentences.append(f"After {passes} over {rows} has gone from {number(start)} to {results}.")
+    if diverged:
+        sentences.append(f"{listing(diverged).capitalize()} descent ran away.")
+    if diverged or ends[BATCH] > start * (1 + 1e-9):
+        sentences.append("Try a smaller α.")
+    return " ".join(sentences)
 
 
 def _check(alpha: float, epochs: int, batch_size: int, momentum: float) -> None:
-    if not 0 < alpha < math.inf:
-        raise DataError("α must be a number above 0.")
+    check_alpha(alpha)
     if not (1 <= epochs <= MOST_EPOCHS and epochs % 1 == 0):
         raise DataError(f"The passes must be a whole number from 1 to {MOST_EPOCHS}.")
     if not (batch_size >= 1 and batch_size % 1 == 0):

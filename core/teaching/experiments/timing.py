@@ -23,6 +23,10 @@ FIXED_FEATURES = 50
 ROW_COUNTS = [250 * 2**i for i in range(13)]
 # A time this many times above what the size before it predicts was spent waiting.
 DISTURBED = 4
+THEORY = {
+    "features": "The rule of thumb says to switch at 10,000 features.",
+    "rows": "In theory, both times grow in step with the rows.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +110,8 @@ def summarise(laps: list[Lap], growing: str) -> Timings:
     last = sum(not lap.extrapolated for lap in laps) - 1
     finding = (
         f"At {sizes[last]:,} {growing}, the most measured, {laps[last].k:,} steps of descent on "
-        f"the rows took {ratios[last]:.1f} times as long as the normal equation. "
-        f"In this run, {_outlook(crossover, sizes, growing)}."
+        f"the rows took {number(ratios[last], 2)} times as long as the normal equation. In this "
+        f"run, {_outlook(crossover, min(ratios) < 1, sizes[-1], growing)}. {THEORY[growing]}"
     )
     if any(_disturbed(before, lap) for before, lap in pairwise(laps)):
         finding += " The times are uneven, so the machine may have been busy: run it again."
@@ -119,13 +123,12 @@ def _disturbed(before: Lap, lap: Lap) -> bool:
     return any(seconds > DISTURBED * predicted[method] for method, seconds in lap.seconds.items())
 
 
-def _outlook(crossover: Crossover | None, sizes: list[int], growing: str) -> str:
-    if growing == "features":
-        lesson = "where the rule of thumb says to switch at 10,000"
-    else:
-        lesson = "and both grow in step with the rows"
-    if crossover is None:
-        return f"there is no crossover, even extrapolated to {sizes[-1]:,} {growing}, {lesson}"
-    how = "extrapolated, not measured" if crossover.extrapolated else "measured"
-    size = number(float(f"{crossover.size:.2g}"))
-    return f"descent is ahead from about {size} {growing} ({how}), {lesson}"
+def _outlook(crossover: Crossover | None, ever_ahead: bool, largest: int, growing: str) -> str:
+    if crossover:
+        how = "extrapolated, not measured" if crossover.extrapolated else "measured"
+        size = number(float(f"{crossover.size:.2g}"))
+        return f"descent is ahead from about {size} {growing} ({how})"
+    far = f"extrapolated to {largest:,} {growing}"
+    if ever_ahead:
+        return f"descent is ahead at some sizes, but behind when {far}"
+    return f"there is no crossover, even {far}"

@@ -1,15 +1,25 @@
 """Exercises that ask for a prediction, and then show what happens."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
 from ...common.errors import DataError
 from ...common.wording import count, number, quote
-from ...solving.curvature import round_down
 from ...solving.metrics import Confusion
-from ...validation import sweep
+from ...solving.problem import Problem
+from ...validation import score
 from .exercise import Exercise, Feedback, Screen
-from .trials import first_costs, for_validation, highest_degree, pick, plain
+from .trials import (
+    at_degree,
+    check_can_validate,
+    first_costs,
+    highest_degree,
+    pick,
+    plain,
+    without_dust,
+)
 
 SAME_ERROR = 0.05
 
@@ -18,8 +28,8 @@ def forecast_alpha(screen: Screen) -> Exercise:
     problem = screen.problem
     curvature = problem.bowl.curvature
     steepest = float(curvature.values[0])
-    distance = np.abs(curvature.directions @ problem.optimum)
-    if not distance[0] > 1e-6 * distance.max():
+    fall = steepest * (curvature.directions[0] @ problem.optimum) ** 2 / 2
+    if not fall > 1e-6 * problem.cost.evaluate(0 * problem.optimum)[0]:
         raise DataError("Descent starts level with the lowest point, so no α overshoots it.")
     choices = (
         "It settles, without overshooting",
@@ -66,10 +76,14 @@ def forecast_scaling(screen: Screen) -> Exercise:
 
     def judge(answer: str) -> Feedback:
         raw_steps = raw.bowl.steps_needed(raw_alpha)
-        outcome = (raw_steps >= 10 * steps) + (raw_steps > 100_000 * steps)
-        needed = f"about {number(round_down(raw_steps))}" if raw_steps < 1e12 else "over a trillion"
+        times, needed = math.inf, "over a trillion steps"
+        if raw_steps < 1e13:
+            times = float(f"{raw_steps / steps:.2g}")
+            rough = int(float(f"{raw_steps:.3g}"))
+            needed = f"about {count(rough, 'step')}, or {number(times)} times as many"
+        outcome = (times >= 10) + (times > 100_000)
         reason = (
-            f"Without scaling it takes {needed} steps. The steepest direction limits α, and the "
+            f"Without scaling it takes {needed}. The steepest direction limits α, and the "
             "flattest sets the pace. The ratio of their curvatures is "
             f"{number(raw.bowl.curvature.condition, 2)} without scaling, and "
             f"{number(scaled.bowl.curvature.condition, 2)} with z-scores. The best fit is "
@@ -95,26 +109,27 @@ def forecast_degree(screen: Screen) -> Exercise:
     if now > highest or not others:
         raise DataError("No other degree can be tried with these features.")
     other = pick(others, problem)
-    trial, sampled = for_validation(problem, max(now, other))
+    check_can_validate(problem, max(now, other))
     choices = ("It falls by over 5%", "It stays within 5%", "It rises by over 5%")
 
     def judge(answer: str) -> Feedback:
-        errors = sweep(trial, [now, other], [problem.l2])
-        training, (before, after) = errors.training[:, 0], errors.validation[:, 0]
-        # Errors this small are only rounding, and their ratio means nothing.
-        margin = SAME_ERROR * before + 1e-9 * trial.design.summary.sigma[-1]
+        (before, seen_before), (after, seen_after) = (_errors(problem, d) for d in (now, other))
+        margin = SAME_ERROR * before
         outcome = 0 if after < before - margin else 1 if after <= before + margin else 2
+        higher_is_better = (outcome == 0) == (other > now)
+        higher_is_closer = seen_after <= seen_before if other > now else seen_before <= seen_after
         if outcome == 1:
-            meaning = "The extra terms make little difference here."
-        elif (outcome == 0) == (other > now):
-            meaning = "The lower degree is too stiff for the shape of the data: it underfits."
+            meaning = "On unseen rows, the extra terms make little difference."
+        elif not higher_is_closer:
+            meaning = "Under this penalty, the extra terms do not even suit the training rows."
+        elif higher_is_better:
+            meaning = "The lower degree misses a shape that the higher one finds: it underfits."
         else:
             meaning = "The higher degree bends to suit the rows that it saw: it overfits."
         return Feedback(
             answer == choices[outcome],
             f"On unseen rows the error (RMSE) goes from {number(before)} to {number(after)}, and "
-            f"on the training rows from {number(training[0])} to {number(training[1])}. "
-            f"{meaning}{sampled}",
+            f"on the training rows from {number(seen_before)} to {number(seen_after)}. {meaning}",
         )
 
     return Exercise(
@@ -124,6 +139,13 @@ def forecast_degree(screen: Screen) -> Exercise:
         judge,
         choices=choices,
     )
+
+
+def _errors(problem: Problem, degree: int) -> tuple[float, float]:
+    """At this degree: on unseen rows, and on the training rows."""
+    trial = at_degree(problem, degree)
+    training = trial.family.error(trial.scores(trial.exact), trial.examples.y)
+    return without_dust(score(trial).error, problem), without_dust(training, problem)
 
 
 def forecast_threshold(screen: Screen) -> Exercise:
@@ -146,9 +168,9 @@ def forecast_threshold(screen: Screen) -> Exercise:
         )
 
     return Exercise(
-        f"The model from Newton's method says {quote(problem.examples.target.positive)} when its "
-        f"probability is at least 0.5. Move that threshold to {threshold}. Does it make more "
-        "mistakes on the training rows, or fewer?",
+        f"Suppose the model from Newton's method says {quote(problem.examples.target.positive)} "
+        f"when its probability is at least 0.5. Move that threshold to {threshold}. Does it make "
+        "more mistakes on the training rows, or fewer?",
         judge,
         choices=choices,
     )

@@ -1,17 +1,16 @@
 """Exercises that are met with the page's controls. Each is set only where it can be reached."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-
-import numpy as np
 
 from ...common.errors import DataError
 from ...common.wording import count, number
 from ...solving.curvature import round_down
 from ...solving.problem import Problem
-from ...validation import sweep
+from ...validation import score, sweep
 from .exercise import Exercise, Feedback, Screen
-from .trials import for_validation, has_signal, highest_degree, plain
+from .trials import check_can_validate, has_signal, highest_degree, plain, without_dust
 
 LONGEST_GOAL = 100_000
 PENALTIES = (0.0, *(10.0**power for power in range(-4, 5)))
@@ -34,8 +33,6 @@ def converge_quickly(screen: Screen) -> Exercise:
             return "Set λ to 0: a penalty changes the problem."
         if run.thetas[0].any():
             return "Descent must start from zeros. Reset its starting point."
-        if screen.descent.status == "diverged":
-            return f"Descent diverged. Keep α below {number(problem.bowl.curvature.limit, 3)}."
         if run.arrived is not None and run.arrived <= most:
             return ""
         if run.steps < most and problem.bowl.steps_needed(run.alpha) <= most:
@@ -45,16 +42,16 @@ def converge_quickly(screen: Screen) -> Exercise:
             return f"{late} Z-score scaling makes the bowl rounder, so try that first."
         if run.alpha * curvature.limit > good_alpha * problem.bowl.curvature.limit:
             return f"{late} α is so large that the steps overshoot. Lower it a little."
-        return (
-            f"{late} Try a larger α, below the limit of {number(problem.bowl.curvature.limit, 3)}."
-        )
+        return f"{late} Try a larger α, below the limit of {_limit(problem)}."
 
     def judge() -> Feedback:
-        success = f"With α = {number(run.alpha)}, descent converged at step {run.arrived}."
-        hindrance = obstacle()
-        return Feedback(not hindrance, hindrance or success, run.costs)
+        if hindrance := obstacle():
+            return Feedback(False, hindrance, run.costs)
+        success = f"With α = {number(run.alpha)}, descent converged at step {run.arrived:,}."
+        return Feedback(True, success, run.costs)
 
-    return Exercise(
+    return _goal(
+        screen,
         f"Make descent converge in at most {count(most, 'step')}, from zeros and with λ = 0. "
         "Change the learning rate α, and the scaling if you need to.",
         judge,
@@ -65,24 +62,28 @@ def tame_a_high_degree(screen: Screen) -> Exercise:
     problem, degree = screen.problem, highest_degree(screen.problem)
     if degree < 4:
         raise DataError("These features allow no high degree. Choose fewer.")
-    trial, sampled = for_validation(problem, degree)
+    check_can_validate(problem, degree)
 
     def judge() -> Feedback:
         if problem.design.degree != degree:
             return Feedback(False, f"The degree is {problem.design.degree}. Set it to {degree}.")
-        error, *others = sweep(trial, [degree], [problem.l2, *PENALTIES]).validation[0]
-        best = int(np.nanargmin(others))
+        swept = sweep(problem, [degree], PENALTIES)
+        if (best := swept.best) is None:
+            return Feedback(False, "These powers are too large to compare. Turn on scaling.")
+        error = without_dust(score(problem).error, problem)
+        lowest = without_dust(swept.validation[0, best], problem)
         found = (
             f"With λ = {number(problem.l2)}, the error on unseen rows is {number(error)}. "
-            f"The lowest among λ = 0, 0.0001, 0.001, … 10,000 is {number(others[best])}.{sampled}"
+            f"Among λ = 0, 0.0001, 0.001, … 10,000, the lowest is {number(lowest)}."
         )
-        if error <= NEAR_BEST * others[best] + 1e-9 * trial.design.summary.sigma[-1]:
+        if error <= NEAR_BEST * lowest:
             return Feedback(True, found)
         if problem.l2 < PENALTIES[best]:
             return Feedback(False, f"{found} The curve is still too free. Raise λ.")
         return Feedback(False, f"{found} The penalty makes the curve too stiff. Lower λ.")
 
-    return Exercise(
+    return _goal(
+        screen,
         f"Set the degree to {degree}. Then find a penalty λ whose error on unseen rows "
         "(the cross-validated error) is within 10% of the lowest at that degree.",
         judge,
@@ -96,9 +97,11 @@ def shrink_the_weights(screen: Screen) -> Exercise:
         raise DataError("The best weights are 0 already.")
 
     def judge() -> Feedback:
+        if problem.exact.status != "converged":
+            return Feedback(False, f"With λ = {number(problem.l2)} no weights are best. Raise λ.")
         now, reference = _weight_length(problem), _weight_length(replace(problem, l2=1.0))
         found = (
-            f"With λ = {number(problem.l2)} the weights' length is {number(now)}, "
+            f"With λ = {number(problem.l2)} the best weights' length is {number(now)}, "
             f"against {number(reference)} with λ = 1."
         )
         if now > reference / 2:
@@ -108,12 +111,29 @@ def shrink_the_weights(screen: Screen) -> Exercise:
             return Feedback(False, f"{found} That is too much shrinking. Lower λ.")
         return Feedback(True, f"{found} Smaller weights make the probabilities change more gently.")
 
-    return Exercise(
+    return _goal(
+        screen,
         "Use the penalty λ to make the model less sure of itself. Shrink the scaled weights until "
         "their length, √(sum of their squares), is between a tenth and a half of what it is "
         "with λ = 1.",
         judge,
     )
+
+
+def _goal(screen: Screen, question: str, judge: Callable[[], Feedback]) -> Exercise:
+    """No goal is met while the descent on screen diverges."""
+
+    def judge_if_sound() -> Feedback:
+        if screen.descent.status != "diverged":
+            return judge()
+        reason = f"Descent diverged. Keep α below {_limit(screen.problem)}."
+        return Feedback(False, reason, screen.descent.run.costs)
+
+    return Exercise(question, judge_if_sound)
+
+
+def _limit(problem: Problem) -> str:
+    return number(round_down(problem.bowl.curvature.limit * (1 + 1e-12), 3), 3)
 
 
 def _weight_length(problem: Problem) -> float:

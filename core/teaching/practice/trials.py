@@ -1,4 +1,4 @@
-"""Variations of the problem on screen, kept small enough to try while the learner waits."""
+"""Variations of the problem on screen that an exercise can try."""
 
 import zlib
 from collections.abc import Sequence
@@ -9,14 +9,15 @@ import numpy as np
 
 from ...common.arrays import Vector
 from ...common.errors import DataError
-from ...common.limits import HIGHEST_DEGREE
+from ...common.limits import HIGHEST_DEGREE, MAX_DESIGN_CELLS
 from ...design.design import Design
 from ...solving.problem import Problem
+from ...validation import sampled
 
 Option = TypeVar("Option")
 
 MOST_TERMS = 100
-MOST_ROWS = 2_000
+ROWS_TO_TRY = 2_000
 FEWEST_ROWS_TO_VALIDATE = 8
 STEPS_SHOWN = 40
 
@@ -36,19 +37,26 @@ def plain(problem: Problem, scaling: str = "zscore") -> Problem:
 
 
 def highest_degree(problem: Problem) -> int:
-    terms = problem.design.terms
-    return max(terms.degrees_within(MOST_TERMS, HIGHEST_DEGREE), default=1) if terms.numeric else 1
+    terms, most = problem.design.terms, min(MOST_TERMS, MAX_DESIGN_CELLS // problem.examples.m)
+    return max(terms.degrees_within(most, HIGHEST_DEGREE), default=1) if terms.numeric else 1
 
 
-def for_validation(problem: Problem, degree: int) -> tuple[Problem, str]:
-    """The problem at this degree on a sample of its rows, and a sentence that says so."""
-    examples = problem.examples
-    if examples.m < FEWEST_ROWS_TO_VALIDATE:
+def at_degree(problem: Problem, degree: int) -> Problem:
+    if degree == problem.design.degree:
+        return problem
+    return replace(problem, design=Design(problem.examples, degree, problem.design.intercept))
+
+
+def check_can_validate(problem: Problem, degree: int) -> None:
+    if problem.examples.m < FEWEST_ROWS_TO_VALIDATE:
         raise DataError("There are too few rows to hold some back. Add more.")
-    sample = examples.sample(MOST_ROWS)
-    trial = replace(problem, design=Design(examples, degree, problem.design.intercept)).on(sample)
+    trial = at_degree(sampled(problem, ROWS_TO_TRY), degree)
     trial.design.summary  # noqa: B018 (refuses powers that overflow)
-    return trial, f" This uses a sample of {sample.m:,} rows." if sample.m < examples.m else ""
+
+
+def without_dust(error: float, problem: Problem) -> float:
+    """An error that is only rounding counts as 0, since comparing two such means nothing."""
+    return 0.0 if error < 1e-7 * problem.family.natural_size(problem.design) else float(error)
 
 
 def has_signal(problem: Problem) -> bool:
