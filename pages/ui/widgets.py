@@ -1,6 +1,5 @@
 """Small building blocks. Users' text goes into them as text, never as markup."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import DataError
+from core.common.typed_numbers import typed_number
 from core.common.wording import number
 
 from .workspace import address
@@ -91,22 +91,6 @@ def dial(
     )
     if error:
         st.error(error)
-
-
-def typed_number(text: str) -> float:
-    """A number as people type it: 0.01, 1e-2, 0,01 or 10,000."""
-    text = "".join(text.replace("−", "-").split())
-    whole, *groups = text.split(",")
-    thousands = whole.lstrip("-") not in ("", "0") and all(
-        len(group.split(".")[0]) == 3 for group in groups
-    )
-    try:
-        value = float(text.replace(",", "" if thousands else "."))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise DataError("That is not a number. Type one like 0.01, 1e-7 or 1500.")
-    return value
 
 
 def cell_text(value: Any, digits: int = 6) -> str:

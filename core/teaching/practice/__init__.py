@@ -4,7 +4,6 @@ from .catalogue import TITLES, exercises
 from .checking import Diagnosis, check_numbers
 from .exercise import Exercise, Feedback
 from .slips import SLIPS
-from .typed import Typed, parse_numbers
 
 __all__ = [
     "SLIPS",
@@ -12,8 +11,6 @@ __all__ = [
     "Diagnosis",
     "Exercise",
     "Feedback",
-    "Typed",
     "check_numbers",
     "exercises",
-    "parse_numbers",
 ]

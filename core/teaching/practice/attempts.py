@@ -1,6 +1,5 @@
 """What a learner's code would have printed: if it is right, and if it makes each slip."""
 
-import math
 import time
 from array import array
 from collections.abc import Iterator
@@ -12,20 +11,20 @@ import numpy as np
 from ...common.arrays import Matrix, Vector
 from ...common.lazy import lazy
 from ...common.wording import number
-from ...design.basis import Basis
 from ...solving.cost import Cost
-from ...solving.problem import Problem
 from ...textbook.descent import Evaluate, gradient_descent
 from .slips import Slip, faulty_objectives, faulty_steps, intercept_from_weight
+from .ways import Way
 
 # Where the learner gives no α or no steps, these are tried for a descent that stopped early.
 USUAL_ALPHAS = (0.01, 0.1, 0.001, 0.03, 0.3)
 USUAL_STEPS = 10_000
 MOST_KEPT_NUMBERS = 3_000_000
-SAMPLE_SIGMA = Slip(
-    "sample_sigma",
-    "The scaling uses the sample σ, which divides by m − 1, as pandas does. "
-    "The course divides by m: use `std(ddof=0)`.",
+RIGHT = "Right, to the digits that you typed."
+TOO_FEW_STEPS = Slip(
+    "too_few_steps",
+    "A right descent passes through these numbers at step {step}, before the end. "
+    "Check how often your loop runs.",
 )
 
 
@@ -38,113 +37,146 @@ class Attempt:
     """Each row of `thetas` is a θ that this code might print, and of `costs` the J beside it.
 
     `costs` has two columns, because many loops record J just before their last update.
+    `penalties` is the penalty's part of each. `verdict` is what to say if there is no `slip`.
     """
 
-    slip: Slip | None
-    basis: Basis
-    cost: Cost
     thetas: Matrix
     costs: Matrix
+    penalties: Matrix
+    slip: Slip | None = None
+    verdict: str = RIGHT
+    first_step: int = 0
+
+    @classmethod
+    def at(cls, theta: Vector, cost: Cost, verdict: str = RIGHT) -> "Attempt":
+        thetas = theta[None]
+        J, penalty = cost.values(thetas), cost.penalties(thetas)
+        return cls(thetas, np.tile(J, (1, 2)), np.tile(penalty, (1, 2)), verdict=verdict)
+
+    def part(self, start: int, stop: int | None = None) -> "Attempt":
+        rows = slice(start, stop)
+        return replace(
+            self,
+            thetas=self.thetas[rows].copy(),
+            costs=self.costs[rows].copy(),
+            penalties=self.penalties[rows].copy(),
+            first_step=self.first_step + rows.indices(len(self.thetas))[0],
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Rehearsal:
     """Descent from zeros as the learner ran it. With no `steps`, they claim the final answer."""
 
-    problem: Problem
+    way: Way
     alpha: float | None
     steps: int | None
     deadline: float
 
-    def right(self) -> Attempt:
-        problem = self.problem
-        if self.steps is None:
-            return _settled(None, problem.basis, problem.cost, problem.optimum, problem.exact.cost)
-        return _last(self._right_path)
-
-    def faulty(self) -> Iterator[Attempt]:
-        return self._faulty_answers() if self.steps is None else self._faulty_descents()
-
-    def unfinished(self) -> Iterator[Attempt]:
-        """Descents that stopped before the end that is claimed."""
-        if self.steps is not None:
-            advice = "A right descent passes through these numbers at step {step}, before the end. "
-            slip = Slip("too_few_steps", advice + "Check how often your loop runs.")
-            yield replace(self._right_path, slip=slip)
-            return
-        basis, cost = self.problem.basis, self.problem.cost
-        for alpha in [self.alpha] if self.alpha else USUAL_ALPHAS:
-            if alpha < self.problem.bowl.curvature_at_minimum.limit:
-                advice = f"A right descent with α = {number(alpha)} passes through these numbers "
-                slip = Slip("too_few_steps", advice + "at step {step}. Let it run for longer.")
-                yield self._walk(slip, basis, cost, cost.evaluate, alpha)
-                for slip, evaluate in intercept_from_weight(cost, alpha):
-                    yield _last(self._walk(slip, basis, cost, evaluate, alpha))
+    @property
+    def cost(self) -> Cost:
+        return self.way.problem.cost
 
     @lazy
-    def _right_path(self) -> Attempt:
-        assert self.alpha is not None
-        cost = self.problem.cost
-        return self._walk(None, self.problem.basis, cost, cost.evaluate, self.alpha)
+    def lowest(self) -> Attempt | None:
+        """The final answer, where there is one."""
+        self.check_time()
+        problem = self.way.problem
+        if problem.exact.status != "converged":
+            return None
+        J = problem.exact.cost
+        return replace(Attempt.at(problem.optimum, self.cost), costs=np.array([[J, J]]))
 
-    def _faulty_descents(self) -> Iterator[Attempt]:
-        assert self.alpha is not None
-        problem = self.problem
-        for basis, cost in self._sample_scaled():
-            yield _last(self._walk(SAMPLE_SIGMA, basis, cost, cost.evaluate, self.alpha))
-        for slip, evaluate in faulty_steps(problem.cost, problem.examples.m, self.alpha):
-            yield _last(self._walk(slip, problem.basis, problem.cost, evaluate, self.alpha))
+    @property
+    def answer(self) -> Attempt | None:
+        return self.lowest if self.steps is None else self._path.part(-2, -1)
 
-    def _faulty_answers(self) -> Iterator[Attempt]:
-        """Only a slip that changes the cost itself can move its lowest point."""
-        problem = self.problem
-        changed = [(SAMPLE_SIGMA, basis, cost) for basis, cost in self._sample_scaled()]
-        for slip, cost, _ in faulty_objectives(problem.cost, problem.examples.m):
-            if cost is not problem.cost:
-                changed.append((slip, problem.basis, cost))
-        for slip, basis, cost in changed:
-            self._check_time()
-            if not cost.penalty.any():
-                unpenalised = replace(problem, l2=0.0).exact.solution
-                theta = basis.express(unpenalised.theta, unpenalised.basis)
-            else:
-                fast = problem.family.fast_cost(problem.working_design, basis)
-                theta = problem.family.minima(problem.design, fast, cost.penalty[None])[0].theta
-            yield _settled(slip, basis, cost, theta, cost.evaluate(theta)[0])
+    def right(self) -> Iterator[Attempt]:
+        if self.answer:
+            yield self.answer
+        if self.steps:
+            verdict = (
+                "Your descent is right. These numbers come one step later, as they do from a "
+                "loop that counts from 0."
+            )
+            yield replace(self._path.part(-1), verdict=verdict)
 
-    def _sample_scaled(self) -> Iterator[tuple[Basis, Cost]]:
-        problem, m = self.problem, self.problem.examples.m
-        if problem.scaling == "zscore":
-            basis = replace(problem.basis, scale=problem.basis.scale * math.sqrt(m / (m - 1)))
-            yield basis, problem.family.cost(problem.working_design, basis, problem.l2)
+    def faulty(self) -> Iterator[Attempt]:
+        if self.alpha is None or self.steps is None:
+            yield from self._faulty_answers()
+            return
+        for slip, evaluate in faulty_steps(self.cost, self.alpha):
+            yield replace(self._walk(evaluate, self.alpha, self.steps).part(-1), slip=slip)
 
-    def _walk(
-        self, slip: Slip | None, basis: Basis, cost: Cost, evaluate: Evaluate, alpha: float
-    ) -> Attempt:
-        """Every step, up to the last or until θ stops changing."""
-        steps = USUAL_STEPS if self.steps is None else self.steps
-        thetas, costs = array("d"), array("d")
-        before = b""
-        for theta, J in islice(gradient_descent(evaluate, alpha, np.zeros(basis.size)), steps + 1):
-            self._check_time()
-            thetas.frombytes(now := theta.tobytes())
-            costs.append(J)
-            if len(thetas) > MOST_KEPT_NUMBERS:
-                raise OutOfTime
-            if now == before:
-                break
-            before = now
-        after_and_before = np.column_stack([costs, costs[:1] + costs[:-1]])
-        return Attempt(slip, basis, cost, np.reshape(thetas, (-1, basis.size)), after_and_before)
+    def unfinished(self) -> Iterator[Attempt]:
+        """Descents that stop early. That is a slip only where more steps are claimed."""
+        if self.steps is not None:
+            yield replace(self._path.part(0, -2), slip=TOO_FEW_STEPS)
+            return
+        alphas = [self.alpha] if self.alpha else USUAL_ALPHAS
+        limit = self.way.problem.bowl.curvature.limit
+        for alpha in filter(lambda alpha: self.alpha or alpha < limit, alphas):
+            verdict = (
+                f"Your descent is right: with α = {number(alpha)}, it gives these numbers at about "
+                "step {step}. They are not the final answer."
+            )
+            path = self._walk(self.cost.evaluate, alpha, USUAL_STEPS)
+            yield replace(path.part(1), verdict=verdict)
+            if alpha == alphas[0]:
+                for slip, evaluate in intercept_from_weight(self.cost, alpha):
+                    yield replace(self._walk(evaluate, alpha, USUAL_STEPS).part(-1), slip=slip)
 
-    def _check_time(self) -> None:
+    def is_erratic(self) -> bool:
+        """Whether the steps magnify rounding so much that two right programs would part ways."""
+        if self.alpha is None or self.steps is None or self.way.problem.family.is_quadratic:
+            return False
+        if self.alpha < self.way.problem.bowl.curvature.limit:
+            return False
+        nudged = self._walk(self.cost.evaluate, self.alpha * (1 + 1e-13), self.steps)
+        return not np.allclose(nudged.thetas[-1], self._path.thetas[-2], 1e-6, 0, equal_nan=True)
+
+    def check_time(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
 
+    @lazy
+    def _path(self) -> Attempt:
+        """A right descent, with one step more than is claimed."""
+        assert self.alpha is not None and self.steps is not None
+        return self._walk(self.cost.evaluate, self.alpha, self.steps + 1)
 
-def _settled(slip: Slip | None, basis: Basis, cost: Cost, theta: Vector, J: float) -> Attempt:
-    return Attempt(slip, basis, cost, theta[None], np.array([[J, J]]))
+    def _faulty_answers(self) -> Iterator[Attempt]:
+        """Only a slip that changes the cost itself can move its lowest point."""
+        problem = self.way.problem
+        for slip, cost, _ in faulty_objectives(self.cost):
+            if cost is self.cost:
+                continue
+            self.check_time()
+            if cost.penalty[0]:  # No problem of ours penalises b.
+                fast = problem.family.fast_cost(problem.working_design, problem.basis)
+                theta = problem.family.minima(problem.design, fast, cost.penalty[None])[0].theta
+            else:
+                theta = replace(problem, l2=float(cost.penalty[-1])).optimum
+            yield replace(Attempt.at(theta, cost), slip=slip)
+
+    def _walk(self, evaluate: Evaluate, alpha: float, steps: int) -> Attempt:
+        """Every step, up to the last or until θ stops changing."""
+        size = len(self.cost.penalty)
+        numbers, costs = array("d"), array("d")
+        before, repeats = b"", 0
+        for theta, J in islice(gradient_descent(evaluate, alpha, np.zeros(size)), steps + 1):
+            self.check_time()
+            numbers.frombytes(now := theta.tobytes())
+            costs.append(J)
+            if len(numbers) > MOST_KEPT_NUMBERS:
+                raise OutOfTime
+            before, repeats = now, repeats + (now == before)
+            if repeats == 2:
+                break
+        thetas = np.reshape(numbers, (-1, size))
+        penalties = self.cost.penalties(thetas)
+        return Attempt(thetas, _after_and_before(np.array(costs)), _after_and_before(penalties))
 
 
-def _last(path: Attempt) -> Attempt:
-    return replace(path, thetas=path.thetas[-1:].copy(), costs=path.costs[-1:].copy())
+def _after_and_before(values: Vector) -> Matrix:
+    return np.column_stack([values, np.append(values[0], values[:-1])])

@@ -21,10 +21,32 @@ TOLERANCE = 0.002
 PRECISION = "Give three decimals."
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """A family's starting b and α, which keep the sums short, and its words."""
+
+    b: float
+    alpha: float
+    where: str
+    losses: str
+
+
+LESSONS = {
+    "linear": Lesson(2.0, 0.1, "", "Half of each error's square"),
+    "logistic": Lesson(
+        -1.0,
+        0.5,
+        ", where g(z) = 1 / (1 + e⁻ᶻ)",
+        "The loss is −ln p where y = 1 and −ln(1 − p) where y = 0, for a prediction p. That",
+    ),
+}
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """A small cost, a θ to start from, and the words that set them out."""
 
+    lesson: Lesson
     rows: ShortRows
     cost: RowCost
     theta: Vector
@@ -38,21 +60,17 @@ class Sheet:
 
 def cost_by_hand(screen: Screen, *, squared_term: bool = False, l2: float = 0.0) -> Exercise:
     sheet = _sheet(screen, 1, squared_term, l2)
-    cost, thetas, m = sheet.cost, sheet.theta[None], sheet.cost.m
+    cost, thetas = sheet.cost, sheet.theta[None]
     J, penalty = cost.values(thetas), cost.penalties(thetas)
-    slips = [(slip.advice, total) for slip, total in faulty_totals(cost, m, J, penalty)]
-    for slip, objective, factor in faulty_objectives(cost, m):
-        if factor == 1 and objective.penalty.any():
+    slips = [(slip.advice, total) for slip, total in faulty_totals(cost, J, penalty)]
+    for slip, objective, factor in faulty_objectives(cost):
+        if factor == 1:
             slips.append((slip.advice, objective.values(thetas)))
-    if screen.problem.is_linear:
-        losses = "Half of each error's square"
-    else:
-        losses = (
-            "The loss is −ln p where y = 1 and −ln(1 − p) where y = 0, for a prediction p. That"
-        )
+    if screen.problem.family.classifies:
         slips.append(("That uses logarithms to base 10. Use ln.", J / np.log(10)))
         slips.append(("The minus sign is missing: a loss is never below 0.", -J))
     each = cost.loss.each(cost.X @ sheet.theta, cost.y)
+    losses = sheet.lesson.losses
     working = f"{sheet.working()} {losses} gives {_list(each)}, with mean {number(each.mean(), 5)}."
     if l2:
         working += f" The penalty, λ/2m times the sum of squared weights, adds {_list(penalty)}."
@@ -66,18 +84,19 @@ def cost_by_hand(screen: Screen, *, squared_term: bool = False, l2: float = 0.0)
 
 def step_by_hand(screen: Screen, *, features: int = 1, l2: float = 0.0) -> Exercise:
     sheet = _sheet(screen, features, False, l2)
-    cost, alpha = sheet.cost, 0.1 if screen.problem.is_linear else 0.5
+    cost, alpha = sheet.cost, sheet.lesson.alpha
 
     def step(evaluate: Evaluate, alpha: float = alpha) -> Vector:
         return next(islice(gradient_descent(evaluate, alpha, sheet.theta), 1, None))[0]
 
-    slips = [(slip.advice, step(evaluate)) for slip, evaluate in faulty_steps(cost, cost.m, alpha)]
+    slips = [(slip.advice, step(evaluate)) for slip, evaluate in faulty_steps(cost, alpha)]
     slips.append(("That goes uphill. Subtract α × the gradient.", step(cost.evaluate, -alpha)))
     gradient = cost.evaluate(sheet.theta)[1]
     slips.append(("That is the gradient. Now subtract α times it from each parameter.", gradient))
+    pull = ", plus λ/m × the weight," if l2 else ""
     working = (
         f"{sheet.working()} The gradient is the mean error for {sheet.names[0]}, and the mean of "
-        f"error × feature{', plus λ/m × the weight,' * bool(l2)} for a weight: {_list(gradient)}. "
+        f"error × feature{pull} for a weight: {_list(gradient)}. "
         "Subtract α times each."
     )
     return Exercise(
@@ -105,7 +124,8 @@ def zscore_by_hand(screen: Screen) -> Exercise:
     ]
     working = f"The mean is μ = {_list(mean)} and σ = {_list(sigma)}. The z-score is (x − μ) / σ."
     return Exercise(
-        f"{rows.legend} Among these rows alone, what is the z-score of the last x? {PRECISION}",
+        f"{rows.legend} Among these rows alone, what is the z-score of the last x? Use the "
+        f"population σ, which divides by m. {PRECISION}",
         _marker(scaled("zscore", sigma), ["z-score"], slips, working),
         rows.table,
         blanks=("z-score",),
@@ -115,18 +135,20 @@ def zscore_by_hand(screen: Screen) -> Exercise:
 def _sheet(screen: Screen, features: int, squared_term: bool, l2: float) -> Sheet:
     examples = screen.problem.examples
     rows = short_rows(examples, features)
-    m, terms = len(rows.y), [*rows.names, *["x²"] * squared_term]
-    X = np.column_stack([np.ones(m), rows.X, *[rows.X**2] * squared_term])
-    theta = np.array([2.0 if screen.problem.is_linear else -1.0, 0.5, -0.2])[: 1 + len(terms)]
-    cost = RowCost(screen.problem.family.loss, np.array([0.0, *[l2] * len(terms)]), X, rows.y)
+    family, terms = screen.problem.family, rows.names
+    lesson, X = LESSONS[family.kind], np.column_stack([np.ones(len(rows.y)), rows.X])
+    if squared_term:
+        terms, X = [*terms, "x²"], np.column_stack([X, rows.X**2])
+    theta = np.array([lesson.b, 0.5, -0.2])[: 1 + len(terms)]
+    cost = RowCost(family.loss, np.array([0.0, *[l2] * len(terms)]), X, rows.y)
 
     names = parameter_names(screen.notation, len(theta))
     products = [f"{weight}{term}" for weight, term in zip(names[1:], terms, strict=True)]
     z = " + ".join([*products, "b"] if screen.notation == "wb" else [names[0], *products])
-    model = z if screen.problem.is_linear else f"g({z}), where g(z) = 1 / (1 + e⁻ᶻ)"
+    model = family.formula.format(z=z) + lesson.where
     penalty = f" The penalty is λ = {number(l2)}." if l2 else " There is no penalty."
     setting = f"{rows.legend}\n\nThe model predicts {model}, with {_equations(names, theta)}."
-    return Sheet(rows, cost, theta, names, setting + penalty)
+    return Sheet(lesson, rows, cost, theta, names, setting + penalty)
 
 
 def _worded(

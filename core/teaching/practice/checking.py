@@ -2,49 +2,58 @@
 
 import math
 import time
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from ...common.errors import DataError
-from ...common.wording import count, listing, number
+from ...common.limits import check_alpha
+from ...common.wording import count, number
 from ...solving.agreement import CONVERGED_DIGITS
 from ...solving.problem import Problem
-from ...textbook.scaling import SCALINGS
 from .attempts import Attempt, OutOfTime, Rehearsal
-from .matching import Claim, Match
+from .claims import read_claims
+from .matching import MOST_LUCK_IF_RIGHT, Match, matches
 from .notation import in_notation, parameter_names
+from .searching import AT_PARAMETERS, AT_ZEROS, Search
 from .slips import SLIPS
-from .typed import Typed, orderings, parse_numbers
+from .ways import Way
 
 SECONDS = 6.0
 # Two right programs differ by about this much after the same steps, through rounding alone.
 ROUNDING = 1e-9
-# A slip is named only where unrelated numbers would match it less often than this.
-MOST_LUCK = 0.003
 MORE_DIGITS = "Type more digits, or give the parameters and the cost after a few steps."
+ERRATIC = (
+    "This run cannot be checked. Without scaling, or as this page scales, α is so large that "
+    "the steps bounce about, and two right programs end far apart through rounding alone. "
+    "Check a smaller α, or 10 steps."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    """`slip` is a key of `SLIPS`. `expected` is the right θ in the data's own units."""
+    """`slip` is a key of `SLIPS`. The rest is what right code gives, or NaN where nothing does.
+
+    `expected` is θ in the data's own units. Where the code scales, `scaled` is θ as it holds
+    it, and `scaled_cost` its J, which differs only if y is scaled too.
+    """
 
     right: bool
     slip: str | None
     message: str
     expected: pd.Series
     expected_cost: float
+    scaled: pd.Series | None = None
+    scaled_cost: float | None = None
 
-
-@dataclass(frozen=True, eq=False)
-class Lead:
-    """A match, and the run whose scaling it needs."""
-
-    match: Match
-    run: Rehearsal
+    def table(self, names: list[str]) -> pd.DataFrame:
+        """The right values under the parameters' names, in each form."""
+        forms = {"Right value, in the data's units": [*self.expected, self.expected_cost]}
+        if self.scaled is not None:
+            forms["Right value, scaled"] = [*self.scaled, self.scaled_cost]
+        return pd.DataFrame(forms, index=[*names, "J"])
 
 
 def check_numbers(
@@ -53,223 +62,150 @@ def check_numbers(
     theta: str = "",
     cost: str = "",
     alpha: float | None = None,
-    steps: int | None = None,
+    steps: float | None = None,
     notation: str = "wb",
     seconds: float = SECONDS,
 ) -> Diagnosis:
     """Judge a typed θ, cost or both, after `steps` steps of size `alpha` from zeros.
 
-    Without both of those, the numbers are taken as the final answer.
+    Without both of those, the numbers are taken as the final answer or as a test of the cost.
     """
-    steps = _steps_claimed(problem, alpha, steps)
-    claim = _read(problem, theta, cost, notation, final=steps is None)
-    page = Rehearsal(problem, alpha, steps, time.monotonic() + seconds)
-    with np.errstate(all="ignore"):
-        try:
-            page.right()
-        except OutOfTime:
-            raise DataError(
-                "That many steps take too long to retrace on this data. "
-                "Run your code for 10 steps, and check those numbers."
-            ) from None
-        leads, complete = _search(claim, page)
-        right, slip, message, run = _conclude(claim, leads, page)
-        if not right and _cost_fits_parameters(claim, problem):
-            message = (
-                "Your cost function is right: that is J at those parameters. As the end of a"
-                f" descent: {message[0].lower()}{message[1:]}"
-            )
-        if not complete:
-            message += " Time ran out before every slip was tried: check a run of fewer steps."
-        answer = run.right()
-        expected = pd.Series(answer.basis.own_units(answer.thetas[0]), problem.exact.names)
-    message = in_notation(message, notation, problem.basis.size)
-    return Diagnosis(right, slip, message, expected, float(answer.costs[0, 0]))
-
-
-def _steps_claimed(problem: Problem, alpha: float | None, steps: int | None) -> int | None:
-    if alpha is not None and not 0 < alpha < math.inf:
-        raise DataError("α must be a number above 0. Give the one that your code used.")
+    check_alpha(alpha)
     if steps is not None and not (steps >= 0 and steps % 1 == 0):
         raise DataError("The steps must be a whole number, 0 or more.")
-    if alpha is not None and steps is not None:
-        return int(steps)
-    if problem.exact.status != "converged":
+    if not problem.design.intercept:
+        raise DataError("Only a model with an intercept can be checked. Turn the intercept on.")
+    claimed = None if alpha is None or steps is None else int(steps)
+    noise = 10.0**-CONVERGED_DIGITS if claimed is None else ROUNDING
+    claims = read_claims(theta, cost, parameter_names(notation, problem.basis.size), noise)
+    problem.exact  # noqa: B018 (the page's own fit is not on the clock)
+    search = Search(claims, Rehearsal(Way(problem), alpha, claimed, time.monotonic() + seconds))
+    with np.errstate(all="ignore"):
+        diagnosis = _diagnose(search)
+    return replace(diagnosis, message=in_notation(diagnosis.message, notation, problem.basis.size))
+
+
+def _diagnose(search: Search) -> Diagnosis:
+    try:
+        search.run()
+    except OutOfTime:
+        if diagnosis := _explain(search):
+            return diagnosis
+        if not search.tried_every_way:
+            raise DataError(
+                "That run takes too long to retrace on this data, in all the ways that right "
+                "code may scale it. Run your code for 10 steps, and check those numbers."
+            ) from None
+        return _doubt(search, "Time ran out before every slip was tried.")
+    return _explain(search) or _doubt(search)
+
+
+def _explain(search: Search) -> Diagnosis | None:
+    """Right code wins over a slip, and one slip over two. A match by luck explains nothing."""
+    sure = [match for match in search.found if match.sure]
+    if search.page.steps is not None:  # A right J does not make a descent right.
+        sure = [m for m in sure if not (m.loose and m.attempt.verdict == AT_PARAMETERS)]
+    if not sure:
+        return None
+    best = min(sure, key=lambda m: (m.loose, len(m.keys), m.attempt.verdict == AT_PARAMETERS))
+    if not best.slips:
+        sentences = [_confirmation(best), *_asides(best), _look_alikes(best, search.found)]
+        return _diagnosis(True, None, sentences, best.run, best.attempt)
+    if any(len(m.keys) == len(best.keys) and m.keys != best.keys for m in sure):
+        return None
+    step = f"{best.attempt.first_step:,}"
+    advice = [slip.advice.replace("{step}", step) for slip in best.slips]
+    sentences = [f"Your numbers are what you get from **{_named([best])}**.", *advice]
+    shown = best.run.answer if best.attempt.slip else best.attempt
+    return _diagnosis(False, best.slips[0].key, [*sentences, *_asides(best)], best.run, shown)
+
+
+def _confirmation(match: Match) -> str:
+    run, verdict = match.run, match.attempt.verdict
+    if match.overflows and run.alpha:
+        return (
+            f"A right descent overflows too, because α = {number(run.alpha)} is too large here. "
+            "Try a smaller α, and check again."
+        )
+    if verdict in (AT_ZEROS, AT_PARAMETERS) and run.steps and run.answer:
+        steps, J = count(run.steps, "step"), number(run.answer.costs[0, 0], 6)
+        return f"{verdict} It says nothing of your descent: after {steps}, J should be {J}."
+    if verdict in (AT_ZEROS, AT_PARAMETERS):
+        return f"{verdict} To check descent too, give its α, its steps and what it ends with."
+    return verdict.replace("{step}", f"{match.attempt.first_step:,}")
+
+
+def _asides(match: Match) -> list[str]:
+    """How the code differs from this page, in ways that are right too."""
+    words = match.run.way.words
+    scaling = f"Your code seems to use {words}. That is sound, though this page does otherwise."
+    return [scaling, *match.remarks] if words else match.remarks
+
+
+def _look_alikes(right: Match, found: list[Match]) -> str:
+    slips = [m for m in found if len(m.keys) == 1 and m.run.way.words == right.run.way.words]
+    if not slips or right.overflows or right.attempt.verdict in (AT_ZEROS, AT_PARAMETERS):
+        return ""
+    return f"This check cannot rule out {_named(slips)}: here that gives the same digits."
+
+
+def _doubt(search: Search, *more: str) -> Diagnosis:
+    page, found = search.page, search.found
+    if page.answer is None:
         raise DataError(
             "The classes separate, or very nearly, so there is no final answer to check. "
             "Give your α and steps, or add a penalty λ."
         )
-    return None
+    suspects = [m for m in found if m.slips and (m.luck < MOST_LUCK_IF_RIGHT or m.overflows)]
+    if any(not m.slips and not m.loose for m in found):
+        finding = f"That may be right, but it is too rough to tell. {MORE_DIGITS}"
+    elif search.erratic:
+        finding = ERRATIC
+    elif suspects:
+        likeliest = min((not m.sure, len(m.keys)) for m in suspects)
+        named = _named(m for m in suspects if (not m.sure, len(m.keys)) == likeliest)
+        finding = f"{_mismatch(page)} It could come from {named}. {MORE_DIGITS}"
+    else:
+        finding = f"{_mismatch(page)} None of the usual slips gives it. {_next_move(search)}"
+    if any(m.attempt.verdict == AT_PARAMETERS and m.sure and not m.slips for m in found):
+        finding = f"{AT_PARAMETERS} {finding}"
+    return _diagnosis(False, None, [finding, *more], page, page.answer)
 
 
-def _read(problem: Problem, theta: str, cost: str, notation: str, final: bool) -> Claim:
-    if not problem.design.intercept:
-        raise DataError("Only a model with an intercept can be checked. Turn the intercept on.")
-    names = parameter_names(notation, problem.basis.size)
-    parameters, costs = parse_numbers(theta), parse_numbers(cost)
-    if not (parameters or costs):
-        raise DataError("Type the parameters that your code gave, its cost, or both.")
-    hint = "Use a point for decimals, and no commas inside a number."
-    if parameters and len(parameters) != len(names):
-        raise DataError(
-            f"This model has {count(len(names), 'parameter')} ({listing(names)}), but you typed "
-            f"{count(len(parameters), 'number')}. {hint}"
-        )
-    if len(costs) > 1:
-        raise DataError(f"The cost is one number, but you typed {len(costs):,}. {hint}")
-    readings = orderings(parameters) if parameters else []
-    noise = 10.0**-CONVERGED_DIGITS if final else ROUNDING
-    return Claim(readings, costs[0] if costs else None, problem.examples.m, noise)
+def _mismatch(page: Rehearsal) -> str:
+    if page.steps is None:
+        return "What you typed is not the final answer."
+    return f"What you typed is not what descent from zeros gives in {count(page.steps, 'step')}."
 
 
-def _scalings(page: Rehearsal) -> list[Rehearsal]:
-    """The page's own, then what else the learner's code may do: nothing, or plain z-scores."""
-    problem, runs = page.problem, [page]
-    if problem.scaling != "none":
-        runs.append(replace(page, problem=replace(problem, scaling="none")))
-    if problem.scaling != "zscore" or problem.basis.origin is not None:
-        runs.append(replace(page, problem=replace(problem, scaling="zscore", centre=False)))
-    return runs
+def _next_move(search: Search) -> str:
+    page = search.page
+    assert page.answer
+    for claim in search.claims:
+        parts = {"parameters": replace(claim, cost=None), "cost": replace(claim, theta=())}
+        for name, part in parts.items() if claim.theta and claim.cost else ():
+            if any(m.sure and not m.slips for m in matches(part, page, page.answer)):
+                return f"Taken alone, what you typed for the {name} is right."
+    same = "Check that your code uses the same rows, features and λ as this page."
+    if page.steps is None:
+        return f"If it comes from a descent that stopped on the way, give its α and steps. {same}"
+    return f"{same} Then start from zeros, and compare after a single step."
 
 
-def _search(claim: Claim, page: Rehearsal) -> tuple[list[Lead], bool]:
-    """Everything that gives the claimed numbers, and whether there was time to try it all."""
-    leads: list[Lead] = []
-
-    def consider(run: Rehearsal, attempt: Attempt) -> None:
-        leads.extend(Lead(match, run) for match in claim.matches(attempt))
-
-    def right_ones() -> list[Rehearsal]:
-        return [lead.run for lead in leads if not lead.match.slips][:1]
-
-    if page.steps is None and page.problem.many_solutions:
-        for reading in claim.readings:
-            consider(page, _nearest_best(page, reading))
-    try:
-        runs = []
-        for run in _scalings(page):
-            # Other scalings may be beyond a computer's numbers, and then nobody used them.
-            with suppress(DataError):
-                if not right_ones():
-                    consider(run, run.right())
-                    runs.append(run)
-        for run in right_ones() or runs:
-            with suppress(DataError):
-                for attempt in chain(run.faulty(), () if right_ones() else run.unfinished()):
-                    consider(run, attempt)
-    except OutOfTime:
-        return leads, False
-    return leads, True
+def _named(found: Iterable[Match]) -> str:
+    each = (" together with ".join(dict.fromkeys(SLIPS[x.key] for x in m.slips)) for m in found)
+    return ", or ".join(dict.fromkeys(each))
 
 
-def _nearest_best(page: Rehearsal, reading: list[Typed]) -> Attempt:
-    """Redundant features leave many best θ. This is the one most like the typed numbers."""
-    problem, best = page.problem, page.right()
-    basis, steep = problem.basis, problem.bowl.curvature.directions
-    level = np.linalg.svd(steep)[2][len(steep) :]
-    values, units = np.array([(typed.value, typed.unit) for typed in reading]).T
-    leeway = units + ROUNDING * np.abs(values).max()
-    effects = basis.own_units(level) / leeway
-    gap = (values - basis.own_units(best.thetas[0])) / leeway
-    if not (np.isfinite(effects).all() and np.isfinite(gap).all()):
-        return best
-    moves = np.linalg.lstsq(effects.T, gap)[0]
-    # The fit spreads the rounding errors about, so it is their total that must be small.
-    if np.mean((moves @ effects - gap) ** 2) > 0.25:
-        return best
-    typed = basis.express(values, replace(problem, scaling="none").basis)
-    return replace(best, thetas=typed[None])
-
-
-def _conclude(
-    claim: Claim, leads: list[Lead], page: Rehearsal
-) -> tuple[bool, str | None, str, Rehearsal]:
-    """The explanation with the fewest slips wins, if it is the only one and is not luck."""
-    if not leads:
-        return False, None, _unexplained(claim, page), page
-    best = min(leads, key=lambda lead: (len(lead.match.keys), lead.match.luck > MOST_LUCK))
-    match, aside = best.match, _asides(best, page)
-    if not match.slips:
-        right, message = _confirm(claim, best, leads)
-        return right, None, message + aside, best.run
-
-    rivals = [lead.match for lead in leads if len(lead.match.keys) == len(match.keys)]
-    if match.luck <= MOST_LUCK:
-        rivals = [rival for rival in rivals if rival.luck <= MOST_LUCK]
-    suspects = ", or from ".join(dict.fromkeys(map(_named, rivals)))
-    if match.luck > MOST_LUCK or any(rival.keys != match.keys for rival in rivals):
-        message = f"Not right. It could come from {suspects}, but what you typed cannot settle it."
-        return False, None, f"{message} {MORE_DIGITS}", page
-    advice = " ".join(slip.advice for slip in match.slips).replace("{step}", f"{match.step:,}")
-    message = f"Your numbers are what you get from **{_named(match)}**. {advice}{aside}"
-    return False, match.slips[0].key, message, best.run
-
-
-def _confirm(claim: Claim, best: Lead, leads: list[Lead]) -> tuple[bool, str]:
-    answer = best.run.right()
-    if not np.isfinite(answer.costs[0, 0]):
-        return (
-            True,
-            (
-                f"A right descent overflows too, because α = {number(best.run.alpha or 0)} is too "
-                "large here. Try a smaller α, and check again."
-            ),
-        )
-    if best.match.luck > 0.25 and not any(_sharpened(claim).matches(answer)):
-        return False, f"That is near the right answer, but too rough to tell. {MORE_DIGITS}"
-    message = "Right, to the digits that you typed."
-    unseen = [_named(lead.match) for lead in leads if len(lead.match.keys) == 1]
-    # With no penalty every scaling has the same final answer, so there σ does no harm.
-    if unseen and (best.run.steps is not None or best.run.problem.l2):
-        message += (
-            f" This check cannot rule out {', or '.join(dict.fromkeys(unseen))}: "
-            "here that gives the same digits."
-        )
-    return True, message
-
-
-def _sharpened(claim: Claim) -> Claim:
-    """The same claim, read as exact: 2 stands for 2.000000."""
-    readings = [[replace(typed, unit=0.0) for typed in reading] for reading in claim.readings]
-    return replace(claim, readings=readings, cost=claim.cost and replace(claim.cost, unit=0.0))
-
-
-def _cost_fits_parameters(claim: Claim, problem: Problem) -> bool:
-    """Courses have their learners test the cost function alone, at given parameters."""
-    if claim.cost is None:
-        return False
-    raw = replace(problem, scaling="none").basis
-    thetas = [problem.basis.express(np.array([t.value for t in r]), raw) for r in claim.readings]
-    leeway = claim.cost.unit + ROUNDING * abs(claim.cost.value)
-    precise = leeway < abs(claim.cost.value) / 100
-    return precise and any(
-        abs(problem.cost.evaluate(t)[0] - claim.cost.value) <= leeway for t in thetas
-    )
-
-
-def _unexplained(claim: Claim, page: Rehearsal) -> str:
-    opening = "Not right, and none of the usual slips gives these numbers."
-    for name, part in claim.parts().items():
-        if claim.readings and claim.cost and any(not m.slips for m in part.matches(page.right())):
-            return f"{opening} Taken alone, what you typed for the {name} is right."
-    return (
-        f"{opening} Check that your code uses the same rows, features and λ as this page and "
-        "starts from zeros. Then compare after a single step."
-    )
-
-
-def _named(match: Match) -> str:
-    return " together with ".join(dict.fromkeys(SLIPS[slip.key] for slip in match.slips))
-
-
-def _asides(lead: Lead, page: Rehearsal) -> str:
-    problem, text = lead.run.problem, " Your last number was read as {b}." * lead.match.b_last
-    if lead.run is not page:
-        order = ", taken after the powers" * (
-            problem.scaling != "none" and problem.design.degree > 1
-        )
-        text += (
-            " Your code seems to scale differently from this page: it fits "
-            f"“{SCALINGS[problem.scaling]}”{order}. Choose that here to see the same numbers."
-        )
-    return text
+def _diagnosis(
+    right: bool, slip: str | None, sentences: list[str], run: Rehearsal, shown: Attempt | None
+) -> Diagnosis:
+    way, message = run.way, " ".join(filter(None, sentences))
+    names = ["intercept", *way.problem.design.names]
+    if shown is None:
+        return Diagnosis(right, slip, message, pd.Series(math.nan, names), math.nan)
+    theta, J = shown.thetas[0], float(shown.costs[0, 0])
+    own = pd.Series(way.own_units(theta), names), J * way.y_scale**2
+    if not ((way.scales and theta.any()) or way.y_scale != 1):
+        return Diagnosis(right, slip, message, *own)
+    return Diagnosis(right, slip, message, *own, pd.Series(theta, names), J)

@@ -13,6 +13,8 @@ from ...common.typed_numbers import Typed, readings
 from ...common.wording import count, listing, quote
 
 INTERCEPT_NAMES = {"b", "bias", "intercept", "const", "constant"}
+# How often an unrelated result is exactly some round number, such as 1 or 0.5.
+ROUND_BY_CHANCE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def fits(typed: Typed, values: Vector, noise: Vector) -> Mask:
 def _vagueness(typed: Typed) -> float:
     if not math.isfinite(typed.value):
         return 1.0
-    return typed.unit / max(abs(typed.value), typed.unit) if typed.unit else 0.0
+    return typed.unit / max(abs(typed.value), typed.unit) if typed.unit else ROUND_BY_CHANCE
 
 
 def _readings(text: str, size: int, wanted: str) -> list[list[Typed]]:

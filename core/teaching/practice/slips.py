@@ -18,8 +18,7 @@ SLIPS = {
     "missing_half": "a missing ½",
     "penalised_intercept": "a penalised intercept",
     "penalty_left_out": "a penalty left out",
-    "scaled_units": "weights left in scaled units",
-    "sample_sigma": "the sample σ in place of the population σ",
+    "half_converted": "an intercept left in scaled units",
     "too_few_steps": "too few steps",
 }
 
@@ -32,13 +31,14 @@ class Slip:
     advice: str
 
 
-def faulty_objectives(cost: Cost, m: int) -> Iterator[tuple[Slip, Cost, float]]:
+def faulty_objectives(cost: Cost) -> Iterator[tuple[Slip, Cost, float]]:
     """Slips that descend another cost: that cost, and the factor by which its slope is off."""
     sums = Slip("missing_m", "The gradient adds up the rows but is not divided by m. Divide it.")
     doubled = Slip(
         "missing_half",
         "The gradient is twice too large, as it is for a cost without the ½. Drop its 2.",
     )
+    m = cost.m
     factors = [(sums, m), (doubled, 2)] if isinstance(cost.loss, SquaredLoss) else [(sums, m)]
     for slip, factor in factors:
         yield slip, cost, factor
@@ -58,9 +58,9 @@ def faulty_objectives(cost: Cost, m: int) -> Iterator[tuple[Slip, Cost, float]]:
         yield Slip(key, advice), replace(cost, penalty=penalty), 1
 
 
-def faulty_steps(cost: Cost, m: int, alpha: float) -> Iterator[tuple[Slip, Evaluate]]:
+def faulty_steps(cost: Cost, alpha: float) -> Iterator[tuple[Slip, Evaluate]]:
     """Each slip as a stand-in for `cost.evaluate`, so that the one descent loop can make it."""
-    for slip, objective, factor in faulty_objectives(cost, m):
+    for slip, objective, factor in faulty_objectives(cost):
         yield slip, _steeper(objective, factor)
     yield from intercept_from_weight(cost, alpha)
 
@@ -92,8 +92,9 @@ def intercept_from_weight(cost: Cost, alpha: float) -> Iterator[tuple[Slip, Eval
         yield from ((slip, starting_from(share)) for share in (0, 1))
 
 
-def faulty_totals(cost: Cost, m: int, J: Vector, penalty: Vector) -> Iterator[tuple[Slip, Vector]]:
+def faulty_totals(cost: Cost, J: Vector, penalty: Vector) -> Iterator[tuple[Slip, Vector]]:
     """Slips in adding up a cost J, of which `penalty` is the penalty's part."""
+    m = cost.m
     slips = [(Slip("missing_m", "The cost is a sum, not a mean. Divide it by m."), m)]
     if isinstance(cost.loss, SquaredLoss):
         slips += [
@@ -105,7 +106,6 @@ def faulty_totals(cost: Cost, m: int, J: Vector, penalty: Vector) -> Iterator[tu
         if cost.penalty.any():
             yield slip, factor * (J - penalty) + penalty
     if cost.penalty.any():
-        yield Slip("penalty_left_out", "The cost leaves out the penalty. Add it."), J - penalty
         yield Slip("missing_half", "The penalty lacks its ½. Use λ/2m, not λ/m."), J + penalty
 
 

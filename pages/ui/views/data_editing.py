@@ -11,12 +11,13 @@ import pandas as pd
 import streamlit as st
 
 from core import DataError
+from core.common.typed_numbers import typed_number
 from core.common.wording import quote
 from core.reading import ColumnType
 
 from .. import sources, tables
 from ..sources import Source
-from ..widgets import cell_text, remembered_number, typed_number
+from ..widgets import cell_text, remembered_number
 from ..workspace import inputs, store
 from ..workspace.value import Cell, Row
 

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core import DataError, Descent, Problem
+from core.common.typed_numbers import typed_number
 from core.common.wording import listing, number
 from core.teaching import practice
 from core.teaching.pictures.paths import spaced_steps
@@ -15,7 +16,7 @@ from ..charts import (
     cost_chart,
 )
 from ..progress import mark_solved, solved
-from ..widgets import remembered, table, typed_number
+from ..widgets import remembered, table
 
 
 def _made(
@@ -103,7 +104,8 @@ def check(analysis: Analysis) -> None:
         )
         asked = st.form_submit_button("Check my numbers", type="primary")
     st.caption(
-        "Give the parameters, the cost or both. Leave α and steps empty to check a final answer."
+        "Give the parameters, the cost or both. Leave α and steps empty to check a final answer, "
+        "or your cost function alone."
     )
     if not asked:
         return
@@ -113,12 +115,10 @@ def check(analysis: Analysis) -> None:
             theta=theta,
             cost=cost,
             alpha=typed_number(alpha) if alpha else None,
-            steps=typed_number(steps) if steps else None,  # type: ignore[arg-type]
+            steps=typed_number(steps) if steps else None,
             notation=analysis.notation.key,
         )
     _tell(diagnosis.right, diagnosis.message)
-    rows = [*zip(names, diagnosis.expected, strict=True), ("J", diagnosis.expected_cost)]
-    if np.isfinite([value for _, value in rows]).all():
-        table(
-            ["Name", "Right value, in the data's units"], ([name, number(v, 8)] for name, v in rows)
-        )
+    right = diagnosis.table(names)
+    if np.isfinite(right.to_numpy()).all():
+        table(["Name", *right.columns], right.map(number, digits=8).itertuples())

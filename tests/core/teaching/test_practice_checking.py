@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from core import DataError, Design, Problem, prepare
-from core.teaching.practice import check_numbers, parse_numbers
+from core.teaching.practice import check_numbers
 
 
 def make(seed, n=1, kind="linear", scaling="none", l2=0.0, m=30, degree=1):
@@ -20,7 +20,7 @@ def their_code(X, y, kind="linear", scaling="none", l2=0.0, bug=None, alpha=0.02
     m, n = X.shape
     shift, scale = {
         "none": (np.zeros(n), np.ones(n)),
-        "zscore": (X.mean(0), X.std(0, ddof=1 if bug == "sample" else 0)),
+        "zscore": (X.mean(0), X.std(0)),
         "mean": (X.mean(0), X.max(0) - X.min(0)),
         "max": (np.zeros(n), abs(X).max(0)),
     }[scaling]
@@ -49,8 +49,7 @@ def their_code(X, y, kind="linear", scaling="none", l2=0.0, bug=None, alpha=0.02
     losses = (p - y) ** 2 / 2 if kind == "linear" else -y * np.log(p) - (1 - y) * np.log(1 - p)
     J = (losses.sum() + l2 / 2 * (w @ w + b * b * (bug == "penalise b"))) / m
     J *= {"cost sum": m, "cost double": 2}.get(bug, 1)
-    if bug != "scaled":
-        w, b = w / scale, b - w @ (shift / scale)
+    w, b = w / scale, b if bug == "b scaled" else b - w @ (shift / scale)
     return np.append(b, w), J
 
 
@@ -61,22 +60,6 @@ def typed(values, digits=8):
 def check(problem, theta, J=None, alpha=0.02, steps=12, digits=8):
     cost = "" if J is None else typed(J, digits)
     return check_numbers(problem, theta=typed(theta, digits), cost=cost, alpha=alpha, steps=steps)
-
-
-@pytest.mark.parametrize(
-    ("text", "values", "units"),
-    [
-        ("[-3.63, 1.166]", [-3.63, 1.166], [0.01, 0.001]),
-        ("array([[1.2],[3e-4]], shape=(2, 1), dtype=float32)", [1.2, 3e-4], [0.1, 1e-4]),
-        ("w = 1.17, b = −3.630", [1.17, -3.63], [0.01, 0.001]),
-        ("θ₀ = .5; theta[1]: 200.", [0.5, 200], [0.1, 1]),
-        ("(np.float64(2.5), np.float64(-1.25E+02))", [2.5, -125], [0.1, 1]),
-        ("1.5 × 10^-3 -inf", [1.5e-3, -np.inf], [1e-4, 1]),
-        ("  ", [], []),
-    ],
-)
-def test_pasted_numbers_keep_their_precision(text, values, units):
-    assert [(n.value, n.unit) for n in parse_numbers(text)] == list(zip(values, units, strict=True))
 
 
 @pytest.mark.parametrize("kind", ["linear", "logistic"])
@@ -105,8 +88,7 @@ def test_right_code_is_right(kind, scaling, l2):
             ("double", "missing_half", 2, "zscore", 0),
             ("cost double", "missing_half", 1, "zscore", 2),
             ("penalise b", "penalised_intercept", 4, "zscore", 5),
-            ("scaled", "scaled_units", 2, "zscore", 0),
-            ("sample", "sample_sigma", 2, "zscore", 0),
+            ("b scaled", "half_converted", 2, "zscore", 0),
             ("short", "too_few_steps", 2, "none", 1),
         ]
         for kind in (["linear"] if "double" in bug else ["linear", "logistic"])
@@ -194,7 +176,7 @@ def test_final_answers_from_scikit_learn():
 def test_a_final_answer_that_stopped_early():
     X, y, problem = make(8)
     found = check(problem, their_code(X, y, alpha=0.01, steps=400)[0], alpha=None, steps=None)
-    assert found.slip == "too_few_steps" and "step 400" in found.message
+    assert found.right and "step 400. They are not the final answer" in found.message
 
 
 def test_the_syllabus_example_of_b_from_w():
@@ -232,7 +214,7 @@ def test_one_digit_is_too_rough_to_be_called_right():
         ({}, "Type the parameters"),
         ({"theta": "1 2 3"}, "2 parameters"),
         ({"theta": "no idea"}, "no number"),
-        ({"cost": "1,5"}, "one number"),
+        ({"cost": "1 and 5"}, "one number"),
         ({"cost": "1", "alpha": -1, "steps": 3}, "above 0"),
         ({"cost": "1", "alpha": 1, "steps": 2.5}, "whole number"),
         ({"cost": "1", "alpha": 1e-9, "steps": 10**9, "seconds": 0}, "too long"),
