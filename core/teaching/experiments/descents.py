@@ -46,11 +46,10 @@ def variants(
     alpha: float | None = None,
     epochs: int = 10,
     batch_size: int = 16,
-    momentum: float = 0.5,
 ) -> Variants:
     """Each method makes `epochs` passes over the rows, from zeros and with the same α."""
     alpha = problem.bowl.curvature.safe_alpha / 3 if alpha is None else alpha
-    _check(alpha, epochs, batch_size, momentum)
+    _check(alpha, epochs, batch_size)
     epochs, examples = int(epochs), problem.examples
     rows = sample_rows(examples.m, min(MOST_STEPS // epochs, MOST_ROWS))
     m = len(rows)
@@ -62,7 +61,7 @@ def variants(
         BATCH: (gradient_descent(cost.evaluate, alpha, zeros), 1),
         MINI_BATCH: (gradient_descent(in_batches(cost, int(batch_size)), alpha, zeros), batches),
         STOCHASTIC: (gradient_descent(in_batches(cost, 1), alpha, zeros), m),
-        MOMENTUM: (momentum_descent(cost.evaluate, alpha, zeros, momentum), 1),
+        MOMENTUM: (momentum_descent(cost.evaluate, alpha, zeros), 1),
     }
     paths, tables, diverged = {}, [], []
     for method, (descent, per_pass) in methods.items():
@@ -123,11 +122,9 @@ def _finding(table: pd.DataFrame, diverged: list[str], epochs: int, sample: int 
     return " ".join(sentences)
 
 
-def _check(alpha: float, epochs: int, batch_size: int, momentum: float) -> None:
+def _check(alpha: float, epochs: int, batch_size: int) -> None:
     check_alpha(alpha)
     if not (1 <= epochs <= MOST_EPOCHS and epochs % 1 == 0):
         raise DataError(f"The passes must be a whole number from 1 to {MOST_EPOCHS}.")
     if not (batch_size >= 1 and batch_size % 1 == 0):
         raise DataError("The batch size must be a whole number, 1 or more.")
-    if not 0 <= momentum < 1:
-        raise DataError("Momentum must be at least 0 and below 1.")

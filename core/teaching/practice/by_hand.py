@@ -27,16 +27,16 @@ class Lesson:
 
     b: float
     alpha: float
-    where: str
+    model: str
     losses: str
 
 
 LESSONS = {
-    "linear": Lesson(2.0, 0.1, "", "Half of each error's square"),
+    "linear": Lesson(2.0, 0.1, "{z}", "Half of each error's square"),
     "logistic": Lesson(
         -1.0,
         0.5,
-        ", where g(z) = 1 / (1 + e⁻ᶻ)",
+        "g({z}), where g(z) = 1 / (1 + e⁻ᶻ)",
         "The loss is −ln p where y = 1 and −ln(1 − p) where y = 0, for a prediction p. That",
     ),
 }
@@ -145,7 +145,7 @@ def _sheet(screen: Screen, features: int, squared_term: bool, l2: float) -> Shee
     names = parameter_names(screen.notation, len(theta))
     products = [f"{weight}{term}" for weight, term in zip(names[1:], terms, strict=True)]
     z = " + ".join([*products, "b"] if screen.notation == "wb" else [names[0], *products])
-    model = family.formula.format(z=z) + lesson.where
+    model = lesson.model.format(z=z)
     penalty = f" The penalty is λ = {number(l2)}." if l2 else " There is no penalty."
     setting = f"{rows.legend}\n\nThe model predicts {model}, with {_equations(names, theta)}."
     return Sheet(lesson, rows, cost, theta, names, setting + penalty)

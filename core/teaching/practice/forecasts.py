@@ -56,7 +56,7 @@ def forecast_alpha(screen: Screen) -> Exercise:
     return Exercise(
         f"With the settings on screen, the cost's steepest curvature is {number(steepest, 3)}: "
         "its slope changes by that much for each unit that you move. "
-        f"What does descent from zeros do with α = {number(alpha)}?",
+        f"What does plain descent from zeros do with α = {number(alpha)}?",
         judge,
         choices=choices,
     )
@@ -94,8 +94,9 @@ def forecast_scaling(screen: Screen) -> Exercise:
     design = screen.problem.design.uncentred
     sizes = {"mean": design.summary.mean[:-1], "σ": design.summary.sigma[:-1]}
     return Exercise(
-        f"With z-scores, λ = 0 and the automatic α, descent needs about {count(int(steps), 'step')}"
-        " here. Look at the sizes of the features. How many steps does it need with no scaling?",
+        "With z-scores, λ = 0 and the automatic α, plain descent needs about "
+        f"{count(int(steps), 'step')} here. Look at the sizes of the features. How many steps does "
+        "it need with no scaling?",
         judge,
         pd.DataFrame({"feature": design.names, **sizes}),
         choices,

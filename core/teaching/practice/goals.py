@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...common.errors import DataError
 from ...common.wording import count, number
 from ...solving.curvature import round_down
+from ...solving.methods import PLAIN
 from ...solving.problem import Problem
 from ...validation import score, sweep
 from .exercise import Exercise, Feedback, Screen
@@ -29,6 +30,8 @@ def converge_quickly(screen: Screen) -> Exercise:
     most = int(round_down((quick + automatic) / 2))
 
     def obstacle() -> str:
+        if run.method is not PLAIN:
+            return "This goal is for plain gradient descent. Turn momentum off."
         if problem.l2:
             return "Set λ to 0: a penalty changes the problem."
         if run.thetas[0].any():
@@ -42,7 +45,7 @@ def converge_quickly(screen: Screen) -> Exercise:
             return f"{late} Z-score scaling makes the bowl rounder, so try that first."
         if run.alpha * curvature.limit > good_alpha * problem.bowl.curvature.limit:
             return f"{late} α is so large that the steps overshoot. Lower it a little."
-        return f"{late} Try a larger α, below the limit of {_limit(problem)}."
+        return f"{late} Try a larger α, below the limit of {_limit(screen)}."
 
     def judge() -> Feedback:
         if hindrance := obstacle():
@@ -126,14 +129,15 @@ def _goal(screen: Screen, question: str, judge: Callable[[], Feedback]) -> Exerc
     def judge_if_sound() -> Feedback:
         if screen.descent.status != "diverged":
             return judge()
-        reason = f"Descent diverged. Keep α below {_limit(screen.problem)}."
+        reason = f"Descent diverged. Keep α below {_limit(screen)}."
         return Feedback(False, reason, screen.descent.run.costs)
 
     return Exercise(question, judge_if_sound)
 
 
-def _limit(problem: Problem) -> str:
-    return number(round_down(problem.bowl.curvature.limit * (1 + 1e-12), 3), 3)
+def _limit(screen: Screen) -> str:
+    limit = screen.problem.bowl.curvature.limit * screen.descent.run.method.reach
+    return number(round_down(limit * (1 + 1e-12), 3), 3)
 
 
 def _weight_length(problem: Problem) -> float:

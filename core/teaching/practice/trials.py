@@ -56,7 +56,7 @@ def check_can_validate(problem: Problem, degree: int) -> None:
 
 def without_dust(error: float, problem: Problem) -> float:
     """An error that is only rounding counts as 0, since comparing two such means nothing."""
-    return 0.0 if error < 1e-7 * problem.family.natural_size(problem.design) else float(error)
+    return 0.0 if error < 1e-7 * problem.examples.outcomes.std() else float(error)
 
 
 def has_signal(problem: Problem) -> bool:

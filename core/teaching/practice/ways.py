@@ -94,7 +94,8 @@ def _with_the_target(page: Problem, scaler: str) -> Way | None:
         return None
     examples = page.examples
     shift, scale = (float(x[-1]) for x in _shift_and_scale(page.design, scaler))
-    scaled = page.on(replace(examples, table_y=(examples.table_y - shift) / scale))
+    cells = (examples.target.to_y(examples.cells) - shift) / scale
+    scaled = page.on(replace(examples.with_target(logged=False), cells=cells))
     words = f"{SCALERS[scaler]}, for y as well as the features"
     return Way(_in_basis(scaled, _basis(page, scaler)), words, shift, scale)
 

@@ -67,15 +67,14 @@ def _variants(source: Source) -> None:
         ("α, as a share of the limit", [0.003, *log_stops(-2, 0), 0.6, 0.9], 0.1),
         ("Passes over the rows", [1, 3, 10, 30, 100], 10),
         ("Rows in a mini-batch", [2, 4, 8, 16, 32, 64], 8),
-        ("Momentum", [0.3, 0.5, 0.8, 0.9, 0.95], 0.8),
     ]
     chosen: list[Any] = [
         column.select_slider(label, **remembered(label, stops, default))
-        for column, (label, stops, default) in zip(st.columns(4), sliders, strict=True)
+        for column, (label, stops, default) in zip(st.columns(3), sliders, strict=True)
     ]
-    share, epochs, size, momentum = chosen
+    share, epochs, size = chosen
     alpha = share * analysis.problem.bowl.curvature.limit
-    found = experiments.variants(analysis.problem, alpha, epochs, size, momentum)
+    found = experiments.variants(analysis.problem, alpha, epochs, size)
     colours = [DESCENT, TEAL, PURPLE, WRONG]
     left, right = stage.columns(2)
     with left:

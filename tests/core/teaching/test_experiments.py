@@ -105,19 +105,20 @@ def make(kind="linear", m=24, l2=2.0):
 
 @pytest.mark.parametrize("kind", ["linear", "logistic"])
 @pytest.mark.parametrize(
-    ("method", "size", "beta"),
-    [("Batch", 24, 0), ("Mini-batch", 5, 0), ("Stochastic", 1, 0), ("Momentum", 24, 0.7)],
+    ("method", "size"),
+    [("Batch", 24), ("Mini-batch", 5), ("Stochastic", 1), ("Momentum", 24)],
 )
-def test_each_variant_matches_a_plain_loop(kind, method, size, beta):
+def test_each_variant_matches_a_plain_loop(kind, method, size):
     X, y, problem = make(kind)
-    theta, velocity, random = np.zeros(3), 0, np.random.default_rng(0)
-    for _ in range(3):
+    theta, landing, random = np.zeros(3), 0, np.random.default_rng(0)
+    for k in range(3):
         for rows in np.split(random.permutation(24), range(size, 24, size)):
             z = X[rows] @ theta
             errors = (z if kind == "linear" else 1 / (1 + np.exp(-z))) - y[rows]
-            velocity = beta * velocity + errors @ X[rows] / len(rows) + 2 / 24 * theta * [0, 1, 1]
-            theta = theta - 0.1 * velocity
-    result = variants(problem, 0.1, 3, 5, 0.7)
+            gradient = errors @ X[rows] / len(rows) + 2 / 24 * theta * [0, 1, 1]
+            before, landing = landing, theta - 0.1 * gradient
+            theta = landing + (k / (k + 3) if method == "Momentum" else 0) * (landing - before)
+    result = variants(problem, 0.1, 3, 5)
     np.testing.assert_allclose(result.paths[method][-1], theta)
     last = result.table[result.table["method"] == method].iloc[-1]
     assert (last["passes"], last["cost"]) == (3, pytest.approx(problem.cost.evaluate(theta)[0]))
@@ -125,21 +126,19 @@ def test_each_variant_matches_a_plain_loop(kind, method, size, beta):
 
 @pytest.mark.parametrize("alpha", [5.0, 1e300])
 def test_diverging_paths_stay_finite(alpha):
-    result = variants(make()[2], alpha, 50, 4, 0.5)
+    result = variants(make()[2], alpha, 50, 4)
     assert len(result.diverged) == 4 and "smaller" in result.finding
     assert all(np.isfinite(path).all() for path in result.paths.values())
     assert np.isfinite(result.table["cost"]).all()
 
 
 def test_many_rows_are_sampled_and_paths_thinned():
-    result = variants(make(m=20_000)[2], 0.05, 10, 16, 0.5)
+    result = variants(make(m=20_000)[2], 0.05, 10, 16)
     assert "of the 20,000 rows" in result.note and not variants(make()[2]).note
     assert len(result.paths["Stochastic"]) == 300
 
 
-@pytest.mark.parametrize(
-    "bad", [{"alpha": 0}, {"epochs": 0}, {"epochs": 1e9}, {"batch_size": 0}, {"momentum": 1}]
-)
+@pytest.mark.parametrize("bad", [{"alpha": 0}, {"epochs": 0}, {"epochs": 1e9}, {"batch_size": 0}])
 def test_bad_settings_are_refused(bad):
     with pytest.raises(DataError):
         variants(make()[2], **bad)

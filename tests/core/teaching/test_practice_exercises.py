@@ -11,6 +11,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from core import DataError, Design, Problem, prepare
+from core.solving.methods import MOMENTUM
 from core.teaching.practice import TITLES, exercises
 
 DATASETS = Path(__file__).parents[3] / "datasets"
@@ -174,6 +175,7 @@ def test_converging_quickly_allows_no_short_cuts():
     problem = random_problem("linear")
     assert get("linear", "quick", problem, 1.0).mark().correct
     assert "zeros" in get("linear", "quick", problem, start=problem.optimum).mark().reason
+    assert "momentum" in get("linear", "quick", problem, 1.0, method=MOMENTUM).mark().reason
     assert "λ to 0" in get("linear", "quick", replace(problem, l2=1.0), 1.0).mark().reason
     assert "diverged" in get("linear", "quick", problem, 2.5).mark().reason
     assert "overshoot" in get("linear", "quick", problem, 1.9).mark().reason
