@@ -11,6 +11,7 @@ import core
 from core.common.reporting import reporting_to
 from core.data.features import Choice, LabelsOf
 from core.solving.methods import METHODS
+from core.teaching.pictures.choosing import Trial
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
@@ -82,6 +83,12 @@ class Analysis:
 
     def metrics(self, model: core.Model) -> dict[str, float]:
         return self.result(_metrics, self.problem, model, self.settings.threshold)
+
+    @property
+    def trial(self) -> Trial:
+        """The exact fit's errors, on its training rows and by cross-validation on all of them."""
+        with working("Scoring on unseen rows"):
+            return self.result(Trial.of, self.problem)
 
     @property
     def scene(self) -> Scene:

@@ -177,9 +177,10 @@ class Advice:
     finding: str
 
 
-def advise(found: Sweep, current: float) -> Advice:
+def advise(found: Sweep, current: float, yours: Trial) -> Advice:
+    """`yours` is the model as it stands, with the option at `current`."""
     best, error = found.best, found.problem.family.error_name
-    name, trial, yours = found.name(best), found.trial(best), found.trial(current)
+    name, trial = found.name(best), yours if best == current else found.trial(best)
     compared = best != current and yours.has_minimum
     lowest, own = contrasted(trial.unseen, yours.unseen if compared else trial.unseen)
     if len(found.ranked) == 1:

@@ -62,6 +62,5 @@ def relation(
         return {}, 0
     classes = [y.values[both]] if len(y.labels) == 2 else []
     rows = both[plotted_rows([x.values[both], y.values[both]], classes)]
-    rows = rows[np.lexsort((x.values[rows], y.values[rows]))]  # Labels are drawn as they come.
     tips = row_tips(frame, rows, [x.feature.name, y.feature.name], numbering)
     return {"x": x.at(rows), "y": y.at(rows), "tip": tips}, len(both)

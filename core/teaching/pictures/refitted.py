@@ -29,9 +29,9 @@ def _affordable(problem: Problem) -> int:
     return min(affordable_rows(problem), MOST_REFITTED_ROWS)
 
 
-def more_rows(problem: Problem) -> tuple[Rows, Errors, str]:
-    """The errors as the rows grow. The last point is the model itself, on every row."""
-    examples, whole = problem.examples, Trial.of(problem)
+def more_rows(problem: Problem, whole: Trial) -> tuple[Rows, Errors, str]:
+    """The errors as the rows grow. The last point is the model itself, the `whole`."""
+    examples = problem.examples
     # λ stays as it is, since the question is what this very λ would do with fewer rows.
     sizes, fewer = learning_curve(problem.on(examples.sample(_affordable(problem))))
     errors = Errors(

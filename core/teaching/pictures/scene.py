@@ -107,9 +107,10 @@ class Scene:
     def note(self) -> str:
         if not self.is_sample:
             return ""
+        classes = ", enough of each class" if self.examples.target.labels else ""
         return (
             f"The dots are {len(self.rows):,} of the {self.examples.m:,} rows, chosen to include "
-            "the extremes and the worst misses."
+            f"the extremes{classes} and the worst misses."
         )
 
     @property

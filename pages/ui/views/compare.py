@@ -11,9 +11,9 @@ from core.equation import Equation, write_equation
 from core.teaching.pictures.paths import cost_curve, cost_finding
 from core.teaching.pictures.picture import Picture
 from core.textbook.scaling import SCALINGS
-from core.validation import FOLDS, score
+from core.validation import FOLDS
 
-from ..analysis import Analysis, working
+from ..analysis import Analysis
 from ..charts import cost_chart, fit_chart
 from ..charts.colours import DESCENT, EXACT
 from ..lessons import lesson
@@ -164,21 +164,21 @@ def _show_score(analysis: Analysis) -> None:
     if problem.design.size > MOST_SCORED_UNASKED and not st.toggle("Score it on unseen rows"):
         return
     try:
-        with working("Scoring on unseen rows"):
-            found = analysis.result(score, problem)
+        trial = analysis.trial
     except DataError as error:
         st.caption(str(error))
         return
-    if found.unsettled:
+    if not trial.has_minimum:
         st.markdown(
-            f"There is no score on unseen rows: in {found.unsettled} of the folds that test it, "
-            "the fit finds no minimum, as when the classes separate. A larger λ gives it one."
+            "There is no score on unseen rows: with some rows held back, the fit finds no minimum, "
+            "as when the classes separate. A larger λ gives it one."
         )
         return
     guess = "each class's share" if family.classifies else "the mean"
     st.markdown(
-        f"On unseen rows, the exact fit's {family.error_name} is **{number(found.error)}**. "
-        f"Always guessing {guess} scores {number(found.baseline)}.",
-        help=f"Cross-validation: the {count(found.m, 'row')} are dealt into {min(FOLDS, found.m)} "
-        "folds, and each fold is predicted by a fit to the others. Lower is better.",
+        f"On unseen rows, the exact fit's {family.error_name} is **{number(trial.unseen)}**. "
+        f"Always guessing {guess} scores {number(trial.guessing)}.",
+        help=f"Cross-validation: the {count(trial.model.m, 'row')} are dealt into "
+        f"{min(FOLDS, trial.model.m)} folds, and each is predicted by a fit to the others."
+        " Lower is better.",
     )

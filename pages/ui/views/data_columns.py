@@ -18,7 +18,9 @@ from ..widgets import notice, remembered, table
 
 
 def _scale(column: Column) -> Scale:
-    return Scale(column.feature.title, kind="labels" if column.labels else "linear")
+    if column.labels:
+        return Scale(column.feature.title, kind="labels", labels=list(column.label_counts()))
+    return Scale(column.feature.title)
 
 
 def _distribution(column: Column, height: int) -> None:
@@ -65,10 +67,10 @@ def columns(source: Source) -> None:
     with right:
         _show_relation(source, column, Column.of(frame, target.name))
     sample = f", in a sample of {SAMPLE:,} rows" if len(frame) > SAMPLE else ""
-    if best:
+    if best and shares[best] > 1e-9:
         notice(
-            f"Of the usable columns, none on its own shares more of {quote(target.name)}'s "
-            f"variation than {quote(best)}: {percent(shares[best])}{sample}."
+            f"Of the usable columns, {quote(best)} on its own explains the most of the variation "
+            f"in {quote(target.name)}: {percent(shares[best])}{sample}."
         )
 
     def remark(profile: ColumnProfile) -> str:

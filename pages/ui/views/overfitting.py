@@ -76,8 +76,9 @@ def _show_sweep(analysis: Analysis, sweep: Sweep, scale: Scale) -> None:
 
 def _show_advice(analysis: Analysis, sweep: Sweep, more: str = "") -> None:
     current = getattr(analysis.settings, sweep.option)
+    yours = analysis.trial
     with working(SCORING):
-        advice = choosing.advise(sweep, current)
+        advice = choosing.advise(sweep, current, yours)
     notice(sentences(advice.finding, more))
     st.button(
         f"Use {sweep.name(advice.stop)}",
@@ -110,8 +111,9 @@ def best_penalty(analysis: Analysis) -> None:
 
 
 def more_rows(analysis: Analysis) -> None:
+    whole = analysis.trial
     with working("Refitting on more and more rows"):
-        sizes, errors, finding = analysis.result(refitted.more_rows, analysis.problem)
+        sizes, errors, finding = analysis.result(refitted.more_rows, analysis.problem, whole)
     stops = sizes.tolist()
     _show_errors(analysis, stops, errors, Scale("rows", kind="log", ticks=stops), [])
     notice(finding)

@@ -59,6 +59,10 @@ def about(value):
     return pytest.approx(value, rel=6e-3, abs=1e-7)
 
 
+def advised(found, current):
+    return choosing.advise(found, current, found.trial(current))
+
+
 def oracle(problem, degree, l2):
     """scikit-learn's training error and cross-validated error, on the same folds."""
     x, y = problem.examples.X[:, 0], problem.examples.y
@@ -92,7 +96,7 @@ def oracle(problem, degree, l2):
 def test_the_best_penalty_is_the_oracles(kind, seed):
     problem = problem_of(table(kind, seed), degree=2)
     found = choosing.by_penalty(problem.design, "zscore", True, L2S)
-    advice = choosing.advise(found, 1.0)
+    advice = advised(found, 1.0)
     unseen = {L2S[i]: oracle(problem, 2, L2S[i])[1] for i in found.ranked}
 
     assert (0.0 in unseen) == (kind != "apart") == (not found.unranked_note)
@@ -138,7 +142,7 @@ def test_each_of_the_three_fits_has_earned_its_name(kind, seed):
 
 def test_of_perfect_fits_the_simplest_is_best():
     found = choosing.by_degree(problem_of(table("perfect")).examples, "zscore", True, 0.0)
-    assert choosing.advise(found, 5).stop == 1
+    assert advised(found, 5).stop == 1
     assert [fit.role for fit in choosing.three_fits(found)[0]] == ["Good fit", "About as good"]
 
 
@@ -151,7 +155,7 @@ def test_fits_with_no_minimum_are_not_ranked():
 def test_a_sampled_search_is_scored_on_every_row_and_can_lose():
     problem = problem_of(table("curved", m=60_000), degree=3)
     found = choosing.by_penalty(problem.design, "zscore", True, (3_000.0, 10_000.0))
-    advice = choosing.advise(found, 0.0)
+    advice = advised(found, 0.0)
     assert found.is_sampled and f"{found.errors.m:,}" in found.sample_note
     assert figure_after("its RMSE is", advice.finding) == about(oracle(problem, 3, 3_000)[1])
     assert advice.stop == 0 and advice.finding.endswith("so keep it.")
@@ -171,7 +175,7 @@ def test_a_rare_label_that_separates_only_the_sample_does_not_stop_the_search(ra
 @pytest.mark.parametrize("kind", LINEAR)
 def test_more_rows_ends_on_the_models_own_errors(kind, degree):
     problem = problem_of(table(kind, m=30), degree)
-    sizes, errors, finding = refitted.more_rows(problem)
+    sizes, errors, finding = refitted.more_rows(problem, choosing.Trial.of(problem))
     training, unseen = oracle(problem, degree, 0)
     assert figures(finding) == about([30, training, unseen])
     assert (sizes[-1], errors.training[-1], errors.validation[-1]) == about((30, training, unseen))
