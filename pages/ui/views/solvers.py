@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.common.wording import number
+from core.common.wording import number, sentences
 from core.teaching import experiments
 from core.teaching.pictures.contours import Columns
 from datasets import CATALOGUE
@@ -91,12 +91,12 @@ def _variants(source: Source) -> None:
             410,
         ).show("The cost of each kind of descent, pass by pass.")
     with stage:
-        notice(found.finding)
+        notice(sentences(found.note, found.finding))
     st.caption(
         "**Batch** descent reads every row for each step. **Mini-batch** reads a few, and "
         "**stochastic** just one: more steps, but noisier. **Momentum** keeps part "
         f"of its last step. All use α = {number(alpha, 3)}, with the Linear page's columns and "
-        f"scaling. {landscape.note} {found.note}"
+        f"scaling. {landscape.note}"
     )
 
 
