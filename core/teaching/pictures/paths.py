@@ -46,6 +46,8 @@ def cost_finding(descent: Descent, exact: Model) -> str:
     run, costs = descent.run, descent.run.costs
     first, last = contrasted(costs[0], costs[-1])
     fall, too_large = costs[0] - costs[-1], "so α is too large"
+    if run.method.remembers and descent.status != "diverged" and not run.blew_up:
+        too_large = "which momentum can cause by rolling too far"
     if abs(fall) <= SAME_COST * costs[0]:
         if run.blew_up:
             return f"From {number(costs[0])}, one step took the cost out of reach, {too_large}."

@@ -8,6 +8,7 @@ from ...common.arrays import Matrix, Vector, triangular_factor
 from ...common.wording import contrasted, number
 from ...design.basis import Basis
 from ...solving.problem import Problem
+from ...solving.run import Run
 from .contours import Columns
 from .scene import Axis, Scene
 
@@ -18,7 +19,10 @@ DUST = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class WorkedStep:
-    """The first few rows in full, then the sums over all of them."""
+    """The first few rows in full, then the sums over all of them.
+
+    `rolled` is where momentum carries θ on to, from the `updated` one of a plain step.
+    """
 
     theta: Vector
     rows: Matrix
@@ -29,6 +33,7 @@ class WorkedStep:
     shrinkage: Vector
     gradient: Vector
     updated: Vector
+    rolled: Vector | None
     cost: float
     next_cost: float
 
@@ -45,14 +50,18 @@ def first_rows(problem: Problem) -> tuple[Matrix, Vector]:
     return problem.basis.rows(examples.X[:SHOWN_ROWS]), examples.y[:SHOWN_ROWS]
 
 
-def work_descent_step(problem: Problem, theta: Vector, alpha: float) -> WorkedStep:
-    cost, (rows, y) = problem.cost, first_rows(problem)
+def work_descent_step(problem: Problem, run: Run, step: int) -> WorkedStep:
+    cost, (rows, y), alpha = problem.cost, first_rows(problem), run.alpha
     with np.errstate(all="ignore"):
+        theta = run.theta_at(step - 1, cost.evaluate)
+        rolled = run.theta_at(step, cost.evaluate) if run.method.remembers else None
         J, gradient = cost.evaluate(theta)
         z, shrinkage, updated = rows @ theta, cost.shrinkage * theta, theta - alpha * gradient
         f, sums = cost.loss.predict(z), (gradient - shrinkage) * problem.examples.m
-        next_J = cost.evaluate(updated)[0]
-    return WorkedStep(theta, rows, y, f, f - y, sums, shrinkage, gradient, updated, J, next_J)
+        next_J = cost.evaluate(updated if rolled is None else rolled)[0]
+    return WorkedStep(
+        theta, rows, y, f, f - y, sums, shrinkage, gradient, updated, rolled, J, next_J
+    )
 
 
 @dataclass(frozen=True, eq=False)

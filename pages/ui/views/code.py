@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.textbook import linear, logistic
-from core.textbook.descent import gradient_descent
 from core.textbook.scaling import shift_and_scale
 
 from ..analysis import Analysis
@@ -50,6 +49,7 @@ LISTINGS = {
 
 def show_code(analysis: Analysis) -> None:
     listing, exact = LISTINGS[analysis.family.kind], analysis.exact
+    method = analysis.descent.run.method
     ran, stood_in = "This code ran on your table.", "This code did not run on your table. Instead,"
     st.markdown(
         "This is the course in NumPy. It fits small tables itself. A large or awkward table gets "
@@ -58,7 +58,7 @@ def show_code(analysis: Analysis) -> None:
     cost = ran if analysis.descent.solution.by_textbook else f"{stood_in} {listing.fast_cost}."
     solver = f"{stood_in} {listing.careful_exact}."
     parts: dict[str, tuple[Functions, str]] = {
-        "Gradient descent": ((gradient_descent,), ran),
+        method.name.capitalize(): ((method.steps,), ran),
         "The cost and its gradient": (listing.cost, cost),
         f"Exact: {exact.method}": (
             listing.exact,

@@ -8,6 +8,7 @@ import streamlit as st
 from core import DataError, Descent, Examples, Model
 from core.common.wording import count, names, number, percent, quote, sentences
 from core.equation import Equation, write_equation
+from core.solving.methods import METHODS
 from core.teaching.pictures.paths import cost_curve, cost_finding
 from core.teaching.pictures.picture import Picture
 from core.textbook.scaling import SCALINGS
@@ -40,7 +41,7 @@ def side_by_side(analysis: Analysis) -> None:
         }
         _numbers(analysis, exact, analysis.problem.optimum, pace)
     with left:
-        st.header(":orange[Gradient descent]", anchor=False)
+        st.header(f":orange[{METHODS[analysis.settings.solver].name.capitalize()}]", anchor=False)
         descent = analysis.descent
         show_fit(analysis.picture, descent, DESCENT)
         pace = {"Steps": f"{descent.steps:,}", "α": number(descent.run.alpha), "Scaling": scaling}

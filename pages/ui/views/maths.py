@@ -77,7 +77,7 @@ def descent_step(analysis: Analysis) -> None:
     last = max(run.steps, 1)
     selector = remembered_number(f"step.{analysis.topic.key}", last, link="step")
     step = st.number_input(f"Step to work through (1 to {last:,})", width=260, **selector)
-    w = worked.work_descent_step(problem, run.theta_at(step - 1, problem.cost.evaluate), run.alpha)
+    w = worked.work_descent_step(problem, run, step)
     size, m = len(w.theta), analysis.examples.m
     shown = range(min(size, MOST_SHOWN))
     symbols = [analysis.notation.latex(j, size) for j in shown]
@@ -117,6 +117,9 @@ def descent_step(analysis: Analysis) -> None:
             for j in shown
         ]
     )
+    if w.rolled is not None:
+        st.markdown("**4. Roll on** by a share of the last move. That is the momentum.")
+        _aligned([rf"{symbols[j]} &\leftarrow {tex(w.rolled[j])}" for j in shown])
     notice(w.finding)
     _legend(analysis)
 

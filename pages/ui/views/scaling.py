@@ -27,7 +27,8 @@ def before_and_after(analysis: Analysis) -> None:
     st.caption(
         "The condition number is the cost's steepest curvature over its flattest: 1 is a round "
         f"bowl. Each map is a slice through two parameters, with the first {SCALING_STEPS} steps. "
-        "Its two axes span the same range, so a thin valley shows as nearly parallel lines."
+        "Its two axes span the same range, so a thin valley shows as nearly parallel lines. All "
+        "of this is plain descent, from zeros."
     )
     pair, shown = pick_landscape(analysis).pair, [key for key in ("none", after) if key in trials]
     for column, key in zip(stage.columns(2), shown, strict=False):

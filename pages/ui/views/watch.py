@@ -68,4 +68,4 @@ def race(analysis: Analysis) -> None:
             dotted=True,
         ).show("The final cost against α, with the limit marked.")
     notice(found.finding)
-    st.caption("Each run starts from zeros. A cost far above that at the start is off the chart.")
+    st.caption("Each run is plain descent from zeros. A cost far above the first is off the chart.")

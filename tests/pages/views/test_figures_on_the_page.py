@@ -119,6 +119,11 @@ def test_the_code_view_says_which_code_ran(page, random):
     assert text(show(upload(app, long), page, "Learn", "The code")).count("did not run") == 2
 
 
+def test_the_code_view_shows_the_descent_that_ran():
+    app = open_page("linear", solver="momentum", tab="Learn", view="The code")
+    assert app.code[0].value.startswith("def momentum_descent")
+
+
 def real(name):
     """Tables that come with scikit-learn."""
     if name == "diabetes":

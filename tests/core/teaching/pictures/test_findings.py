@@ -13,7 +13,16 @@ from sklearn.metrics import log_loss, root_mean_squared_error
 
 import core
 from core.prediction import itemise
-from core.teaching.pictures import case, choosing, classification, diagnosis, paths, refitted
+from core.solving.methods import METHODS, MOMENTUM
+from core.teaching.pictures import (
+    case,
+    choosing,
+    classification,
+    diagnosis,
+    paths,
+    refitted,
+    worked,
+)
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
 from core.validation import Score, splits
@@ -229,6 +238,24 @@ def test_the_story_of_the_cost_is_that_of_its_curve(kind, share, steps):
         assert costs[step] <= mark * (1 + 1e-12) and costs[:step].min() > mark * (1 - 1e-12)
     if "still above" in finding:
         assert figures(finding)[1] > figures(finding)[2] == about(problem.exact.cost)
+
+
+def test_a_rise_that_momentum_causes_is_not_blamed_on_a_safe_alpha():
+    problem = problem_of(table("curved"), scaling="none")
+    descents = (problem.descend(iterations=k, method=MOMENTUM) for k in range(1, 120))
+    findings = [paths.cost_finding(descent, problem.exact) for descent in descents]
+    assert any("momentum" in finding for finding in findings)
+    assert not any("too large" in finding for finding in findings)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("kind", ["curved", "overlapping"])
+def test_a_worked_step_is_the_step_that_the_run_took(kind, method):
+    problem = problem_of(table(kind), degree=3, l2=2.0)
+    run = problem.descend(iterations=9, method=METHODS[method]).run
+    step = worked.work_descent_step(problem, run, 5)
+    assert figures(step.finding) == pytest.approx(run.costs[4:6], rel=1e-6)
+    assert (step.updated if step.rolled is None else step.rolled) == pytest.approx(run.thetas[5])
 
 
 @pytest.mark.parametrize("kind", LINEAR + LOGISTIC)
