@@ -12,27 +12,52 @@ import numpy as np
 import pandas as pd
 
 from ..common.lazy import lazy
-from ..data.features import Built
+from ..data.features import Labels
 from ..solving.model import Descent
 from ..solving.problem import Problem
 from .data_code import build_features, read_data
 from .dataset import Dataset, cleaned
-from .design_code import build_design, design_imports
+from .design_code import build_design
 from .documents import as_notebook, as_script
-from .plan import Plan
-from .results_code import check_with_sklearn, predict_case, show_results
-from .solver_code import define_cost, descend, solve_exactly
-from .source import Section, lines
+from .results_code import check_with_sklearn, compare_with_app, predict_case, show_results
+from .solver_code import define_cost, descend, exact_side, solve_exactly
+from .source import Section
 from .spreadsheet import safe_csv
 
 LONGEST_STEM = 40
+ABOUT = (
+    "This repeats a fit made in Regression Lab, with the app's own textbook code. It needs NumPy "
+    "and pandas. Run it in the folder that holds the CSV file which came with it."
+)
+IMPORTS = [
+    "from collections.abc import Callable, Iterator",
+    "from functools import partial",
+    "from itertools import islice",
+]
+OPTIONAL_IMPORTS = {
+    "Counter": "from collections import Counter",
+    "combinations_with_replacement": "from itertools import combinations_with_replacement",
+}
+OPENING = """\
+import sys
+{imports}
+
+import numpy as np
+import pandas as pd
+
+Vector = Matrix = np.ndarray
+Evaluate, Steps = Callable, Iterator
+
+if hasattr(sys.stdout, "reconfigure"):  # A console that lacks a character prints its code.
+    sys.stdout.reconfigure(errors="backslashreplace")"""
 
 
 @dataclass(frozen=True, eq=False)
 class Export:
     """`frame` is the whole table that the problem's examples came from.
 
-    `case` is one raw row, by column name, whose prediction the script prints.
+    `case` is one raw row, by column name, whose prediction the script prints. Its class is the
+    positive one from a probability of `threshold` up.
     """
 
     problem: Problem
@@ -40,6 +65,7 @@ class Export:
     frame: pd.DataFrame
     file_name: str
     case: Mapping[str, object] | None = None
+    threshold: float = 0.5
 
     # Not named after the user's file: a script called numpy.py could not import NumPy.
     script_name: ClassVar[str] = "regression.py"
@@ -76,45 +102,43 @@ class Export:
 
     @lazy
     def _sections(self) -> list[Section]:
-        plan, case = Plan(self.problem), self._clean_case()
-        return [
-            self._heading(plan, case_left_out=self.case is not None and case is None),
+        problem, case = self.problem, self._clean_case()
+        exact = problem.exact
+        sections = [
             read_data(self._dataset, self.data_name),
             build_features(self._dataset, case),
-            build_design(plan),
-            define_cost(plan),
-            descend(plan, self.descent),
-            solve_exactly(plan),
-            show_results(plan),
-            *([] if case is None else [predict_case(plan, case)]),
-            # scikit-learn refuses a design with no columns.
-            *([check_with_sklearn(plan)] if self.problem.design.names else []),
+            build_design(problem, exact_side(problem)),
+            define_cost(problem),
+            descend(problem, self.descent),
+            solve_exactly(problem),
+            show_results(self.descent, exact),
+            compare_with_app(problem, self.descent),
         ]
-
-    def _heading(self, plan: Plan, case_left_out: bool) -> Section:
-        exact = self.problem.exact
-        title = f"{exact.target.kind.capitalize()} regression, by gradient descent and by "
-        explanation = lines(
-            "This repeats a fit made in Regression Lab. It needs NumPy and pandas.",
-            "Run it in the folder that holds the CSV file which came with it.",
-            case_left_out and "It predicts nothing, as a feature of the case has no usable value.",
-        )
-        standard = design_imports(plan)
-        code = lines(*standard, bool(standard) and "", "import numpy as np", "import pandas as pd")
-        return Section(title + exact.method, explanation, code)
+        remarks = [ABOUT]
+        if case is not None:
+            sections.append(predict_case(self.descent, exact, case, self.threshold))
+        elif self.case is not None:
+            remarks.append("It predicts nothing, as a feature of the case has no usable value.")
+        if problem.design.names:  # scikit-learn refuses a design with no columns.
+            sections.append(check_with_sklearn(problem))
+        title = f"{exact.target.kind.capitalize()} regression, by {self.descent.method} and by "
+        return [Section(title + exact.method, remarks, _opening(sections)), *sections]
 
     def _clean_case(self) -> pd.DataFrame | None:
-        """The case as a row of the cleaned table, or None if the script cannot predict it."""
+        """The case as a row of the cleaned table, or None if the model cannot predict it."""
         if self.case is None:
             return None
         row = pd.DataFrame([dict(self.case)])
         if not np.isfinite(self.problem.exact.predict(row)[0]):
             return None
         case = cleaned(row, self._dataset.inputs)
-        undefined = any(
-            np.isnan(feature.read(case)[0])
-            and case[[*feature.recipe.columns]].notna().all(axis=None)
-            for feature in self.problem.examples.encoder.features
-            if isinstance(feature, Built)
-        )
-        return None if undefined else case
+        for column in self._dataset.inputs:  # A label that is new is no blank, and is not filled.
+            if isinstance(column, Labels) and column.read(row)[0] == Labels.UNSEEN:
+                case[column.name] = str(self.case[column.name])
+        return case
+
+
+def _opening(sections: list[Section]) -> str:
+    code = "".join(section.code for section in sections)
+    for_powers = (line for name, line in OPTIONAL_IMPORTS.items() if f"{name}(" in code)
+    return OPENING.format(imports="\n".join(sorted([*IMPORTS, *for_powers])))

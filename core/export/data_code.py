@@ -6,7 +6,7 @@ from ..data.encoding import Encoder
 from ..data.engineering import Engineered
 from ..data.features import DAYS_IN, Built, Date, Feature, Labels, Number
 from .dataset import Dataset
-from .source import Section, block, bracketed, lines, literal
+from .source import Section, bracketed, indented, literal
 from .spreadsheet import escaped
 
 FORMULAS = {
@@ -19,23 +19,17 @@ FORMULAS = {
 
 
 def read_data(dataset: Dataset, file_name: str) -> Section:
-    examples = dataset.examples
-    restored = _restore_labels(dataset)
-    explanation = lines(
-        "The file holds the columns that this fit uses, as the app read them.",
-        bool(restored) and "Labels that looked like formulas have an apostrophe there.",
-        dataset.marker and "Some rows are held out for testing, so keep only the training rows.",
-        examples.left_out and not dataset.marker and "Rows with blanks are left out.",
-        bool(examples.target.labels) and "y is 1 for the positive label, and 0 for any other.",
-    )
-    code = lines(
-        _read_csv(dataset, file_name),
-        *restored,
-        _choose_rows(dataset),
-        f"y = {_target(dataset)}.to_numpy(dtype=float)",
-        "m = len(y)",
-    )
-    return Section("Read the data", explanation, code)
+    examples, restored = dataset.examples, _restore_labels(dataset)
+    remarks = ["The file holds the columns that this fit uses, as the app read them."]
+    if examples.merged or examples.pool_labels:
+        remarks.append("A label that was merged or pooled is written as the one that it counts as.")
+    if restored:
+        remarks.append("Labels that looked like formulas have an apostrophe there.")
+    if examples.target.labels:
+        remarks.append("y is 1 for the positive label, and 0 for any other.")
+    y = f"y = {_target(dataset)}.to_numpy(dtype=float)"
+    code = [_read_csv(dataset, file_name), *restored, *_choose_rows(dataset), y, "m = len(y)"]
+    return Section("Read the data", remarks, "\n".join(code))
 
 
 def _read_csv(dataset: Dataset, file_name: str) -> str:
@@ -71,21 +65,22 @@ def _restore_labels(dataset: Dataset) -> list[str]:
     return statements
 
 
-def _choose_rows(dataset: Dataset) -> str | None:
+def _choose_rows(dataset: Dataset) -> list[str]:
     if dataset.marker:
-        return f"data = data[{_column('data', dataset.marker)} == 1]"
+        marked = _column("data", dataset.marker)
+        return [f"data = data[{marked} == 1]  # The app left the other rows out of this fit."]
     if not dataset.examples.left_out:
-        return None
+        return []
     if dataset.examples.encoder.fills is None:
-        return "data = data.dropna()"
-    return f"data = data.dropna(subset=[{literal(dataset.target.name)}])"
+        return ["data = data.dropna()  # Rows with blanks are left out."]
+    return [f"data = data.dropna(subset=[{literal(dataset.target.name)}])"]
 
 
 def _target(dataset: Dataset) -> str:
     target = dataset.examples.target
     cells = _column("data", target.name)
     if not target.labels:
-        return cells
+        return f"np.log({cells})" if target.logged else cells
     is_text = isinstance(dataset.target, Labels)
     return f"({cells} == {literal(target.positive if is_text else float(target.positive))})"
 
@@ -97,22 +92,17 @@ def build_features(dataset: Dataset, case: pd.DataFrame | None) -> Section:
         blank |= {name for name in case.columns if case[name].hasnans}
     fills = {name: fill for name, fill in (encoder.fills or {}).items() if name in blank}
     columns = [_encoded(encoder, j, code, fills) for j, code in encoder.columns]
-    explanation = lines(
-        "Each feature becomes a column of numbers.",
-        any(isinstance(feature, Date) for feature in encoder.features)
-        and "A date counts as the time since the first day in the data.",
-        bool(encoder.seen)
-        and "Each label but the first, the baseline, gets a dummy: 1 for that label, else 0.",
-        bool(fills) and "A blank is filled with the training rows' mean or commonest label.",
-    )
-    code = block(
-        "def features(table):",
-        bracketed("columns = [", columns, "]"),
-        "return np.column_stack(columns).astype(float)"
-        if columns
-        else "return np.empty((len(table), 0))  # No feature varies.",
-    )
-    return Section("Turn rows into numbers", explanation, code)
+    remarks = ["Each feature becomes a column of numbers."]
+    if any(isinstance(feature, Date) for feature in encoder.features):
+        remarks.append("A date counts as the time since the first day in the data.")
+    if encoder.seen:
+        remarks.append("Each label but the first gets a dummy: 1 for that label, else 0.")
+    if fills:
+        remarks.append("A blank is filled with the training rows' mean or commonest label.")
+    body = bracketed("columns = [", columns, "]\nreturn np.column_stack(columns).astype(float)")
+    if not columns:
+        body = "return np.empty((len(table), 0))  # No feature varies."
+    return Section("Turn rows into numbers", remarks, f"def features(table):\n{indented(body)}")
 
 
 def _encoded(encoder: Encoder, j: int, code: int | None, fills: dict[str, float]) -> str:

@@ -4,17 +4,17 @@ import json
 import textwrap
 from collections.abc import Sequence
 
-from .source import WIDTH, Section, lines
+from .source import WIDTH, Section, blocks
 
 
 def as_script(sections: Sequence[Section]) -> str:
     heading, *steps = sections
-    parts = [lines(f'"""{heading.title}.', "", heading.explanation, '"""', "", heading.code)]
+    remarks = textwrap.fill(" ".join(heading.remarks), WIDTH)
+    parts = [f'"""{heading.title}.\n\n{remarks}\n"""\n\n{heading.code}']
     for number, step in enumerate(steps, 1):
-        remarks = (textwrap.fill(remark, WIDTH) for remark in step.explanation.splitlines())
-        comment = textwrap.indent(lines(*remarks), "# ")
-        parts.append(lines(f"# {number}. {step.title}", "#", comment, "", step.code))
-    return "\n\n\n".join(parts) + "\n"
+        comment = textwrap.indent(textwrap.fill(" ".join(step.remarks), WIDTH), "# ")
+        parts.append(f"# {number}. {step.title}\n#\n{comment}\n\n{step.code}")
+    return blocks(*parts) + "\n"
 
 
 def as_notebook(sections: Sequence[Section]) -> bytes:
@@ -22,7 +22,7 @@ def as_notebook(sections: Sequence[Section]) -> bytes:
     for number, section in enumerate(sections):
         title = f"## {number}. {section.title}" if number else f"# {section.title}"
         cells += [
-            _cell("markdown", number, f"{title}\n\n{section.explanation}"),
+            _cell("markdown", number, f"{title}\n\n{' '.join(section.remarks)}"),
             _cell("code", number, section.code) | {"execution_count": None, "outputs": []},
         ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -1,55 +1,112 @@
-"""The script's last steps: printing the results, and checking them with scikit-learn."""
+"""The script's last steps: its results, and checking them against the app and scikit-learn."""
 
 import pandas as pd
 
-from .design_code import own_units, term_names
-from .plan import Plan
-from .source import Section, block, bracketed, lines, literal
+from ..solving.model import Descent, Model
+from ..solving.problem import Problem
+from .solver_code import is_delicate
+from .source import Section, bracketed, literal
+
+SHOW = """\
+{names}
+coefficients = pd.DataFrame({{
+    {descent}: basis.own_units(theta_descent),
+    {exact}: exact_basis.own_units(theta_exact),
+}}, index=names)
+print(coefficients.to_string(float_format="{{:.10g}}".format))
+
+costs = {{{descent}: J_descent, {exact}: J_exact}}
+for method, J in costs.items():
+    print(f"Cost by {{method}}: {{J:.10g}}")"""
+COMPARE = """\
+{in_the_app}
+reach = np.abs(Basis("none").design(data)).max(axis=0)  # How far a coefficient can move f.
+dust = 1e-9 * np.abs(y).max()
+for method, expected in in_the_app.items():
+    ours, theirs = coefficients[method] * reach, expected["coefficients"] * reach
+    same_cost = np.isclose(costs[method], expected["cost"], rtol=1e-6, atol=dust**2)
+    if same_cost and np.allclose(ours, theirs, rtol=1e-6, atol=dust):
+        print(f"The same as in the app: {{method}}.")
+    else:
+        print(f"DIFFERENT from the app: {{method}}. Its cost is {{expected['cost']:.10g}}, with")
+        print(pd.Series(expected["coefficients"], names).to_string(float_format="{{:.10g}}".format))
+        print({cause})"""
+CAUSES = {
+    "diverged": "A run that diverges magnifies rounding, so two right programs drift apart.",
+    "separated": "With no best weights, each solver stops at a different place on the way.",
+    "redundant": "With the same cost, these are two of the many equally good fits.",
+    "rounding": "Unless you changed something, this is rounding, which the app guards against.",
+}
+PREDICT = """\
+{case}
+predictions = {{
+    {descent}: {by_descent},
+    {exact}: {by_exact},
+}}
+"""
+SAY_VALUE = """\
+for method, f in predictions.items():
+    print(f"Prediction by {method}: {f:.10g}")"""
+SAY_CLASS = """\
+threshold = {threshold}
+for method, f in predictions.items():
+    label = {positive} if f >= threshold else {negative}
+    print(f"Prediction by {{method}}: {{f:.10g}}, so {{label}}")"""
+SKLEARN = """\
+try:
+    from sklearn.linear_model import {estimator}
+except ImportError:
+    print("To compare with it: pip install scikit-learn")
+else:
+    model = {estimator}({options})
+    model.fit({columns}, y)
+    by_sklearn = pd.Series(exact_basis.own_units({theta}), names)
+    print("By scikit-learn:")
+    print(by_sklearn.to_string(float_format="{{:.10g}}".format))"""
 
 
-def show_results(plan: Plan) -> Section:
-    explanation = lines(
-        bool(plan.steps) and "θ belongs to the scaled columns, so undo the scaling.",
-        "The coefficients are in the data's own units.",
-        plan.penalised and "The cost includes the penalty.",
-    )
-    coefficients = _by_method(
-        plan, "own_units(theta_descent)", f"own_units(theta_exact{plan.exact_basis})"
-    )
-    costs = _by_method(plan, "cost(X, theta_descent)", f"cost({plan.exact_X}, theta_exact)")
-    code = lines(
-        own_units(plan),
-        "\n",
-        term_names(plan),
-        bracketed("coefficients = pd.DataFrame({", coefficients, "}, index=names)"),
-        'print(coefficients.to_string(float_format="{:.10g}".format))',
-        "",
-        bracketed("costs = {", costs, "}"),
-        block("for method, J in costs.items():", 'print(f"Cost by {method}: {J:.10g}")'),
-    )
-    return Section("Compare the results", explanation, code)
+def show_results(descent: Descent, exact: Model) -> Section:
+    names = bracketed("names = [", map(literal, exact.names), "]")
+    remarks = ["The coefficients are in the data's own units. The cost includes any penalty."]
+    code = SHOW.format(names=names, descent=literal(descent.method), exact=literal(exact.method))
+    return Section("The results", remarks, code)
 
 
-def predict_case(plan: Plan, case: pd.DataFrame) -> Section:
-    linear, target = plan.problem.is_linear, plan.problem.examples.target
-    explanation = lines(
-        "A new case goes through the same steps as the training rows. Change it and run again.",
-        not linear and "The prediction is the probability of the positive label.",
+def compare_with_app(problem: Problem, descent: Descent) -> Section:
+    def entry(model: Model) -> str:
+        coefficients = bracketed('"coefficients": [', map(literal, model.coefficients), "]")
+        figures = [f'"cost": {literal(model.cost)}', coefficients]
+        return bracketed(f"{literal(model.method)}: {{", figures, "}")
+
+    otherwise = CAUSES["redundant" if problem.many_solutions else "rounding"]
+    code = COMPARE.format(
+        in_the_app=bracketed("in_the_app = {", map(entry, [descent, problem.exact]), "}"),
+        cause=literal(CAUSES.get(descent.status, otherwise)),
     )
+    remarks = [
+        "This script is written for reading, without the app's numerical care, so on an extreme "
+        "fit it can differ. It checks that 6 digits agree."
+    ]
+    return Section("Compare with the app", remarks, code)
+
+
+def predict_case(descent: Descent, exact: Model, case: pd.DataFrame, threshold: float) -> Section:
+    remarks = ["A new case takes the same steps as the training rows. Change it and run again."]
+    output, say = "np.exp({})" if exact.target.logged else "{}", SAY_VALUE
+    if exact.family.classifies:
+        remarks.append("The prediction is the probability of the positive label.")
+        positive, negative = literal(exact.target.positive), literal(exact.target.negative)
+        output = "sigmoid({})"
+        say = SAY_CLASS.format(threshold=literal(threshold), positive=positive, negative=negative)
     cells = (f"{literal(str(name))}: [{_only_cell(column)}]" for name, column in case.items())
-    scores = "design(case)[0] @ theta_descent", f"design(case{plan.exact_basis})[0] @ theta_exact"
-    outputs = scores if linear else (f"sigmoid({z})" for z in scores)
-    label = f"label = {literal(target.positive)} if f >= 0.5 else {literal(target.negative)}"
-    code = lines(
-        bracketed("case = pd.DataFrame({", cells, "})"),
-        bracketed("predictions = {", _by_method(plan, *outputs), "}"),
-        block(
-            "for method, f in predictions.items():",
-            not linear and label,
-            'print(f"Prediction by {method}: {f:.10g}' + ('")' if linear else ', so {label}")'),
-        ),
+    code = PREDICT.format(
+        case=bracketed("case = pd.DataFrame({", cells, "})"),
+        descent=literal(descent.method),
+        exact=literal(exact.method),
+        by_descent=output.format("basis.design(case)[0] @ theta_descent"),
+        by_exact=output.format("exact_basis.design(case)[0] @ theta_exact"),
     )
-    return Section("Predict", explanation, code)
+    return Section("Predict", remarks, code + say)
 
 
 def _only_cell(column: pd.Series) -> str:
@@ -57,57 +114,24 @@ def _only_cell(column: pd.Series) -> str:
     return "None" if blank_label else literal(column.iloc[0])
 
 
-def _by_method(plan: Plan, descent: str, exact: str) -> list[str]:
-    return [f'"gradient descent": {descent}', f"{literal(plan.problem.exact.method)}: {exact}"]
-
-
-def check_with_sklearn(plan: Plan) -> Section:
-    explanation = lines(
-        "In practice you would call a library. Given the same columns, it finds the same fit.",
-        plan.separated and "Here there is no best fit, so it stops somewhere else on the way.",
-        plan.delicate and "These columns are so ill-conditioned that it may lose digits.",
-    )
-    estimator, options = _estimator(plan)
-    if not plan.intercept:
+def check_with_sklearn(problem: Problem) -> Section:
+    remarks = ["In practice you would call a library."]
+    if is_delicate(problem):
+        remarks.append("These columns leave the best fit hard to pin down, so it may differ.")
+    estimator, options = _estimator(problem)
+    columns, theta = "X_exact[:, 1:]", "np.append(model.intercept_, model.coef_)"
+    if not problem.design.intercept:
+        columns, theta = "X_exact", "model.coef_.ravel()"
         options.append("fit_intercept=False")
-    theta = "np.append(model.intercept_, model.coef_)" if plan.intercept else "model.coef_.ravel()"
-    code = lines(
-        block("try:", f"from sklearn.linear_model import {estimator}"),
-        block("except ImportError:", 'print("To compare with it: pip install scikit-learn")'),
-        block(
-            "else:",
-            f"model = {estimator}({', '.join(options)})",
-            *_logistic_penalty(plan),
-            f"model.fit({plan.exact_X}{'[:, 1:]' * plan.intercept}, y)",
-            f"theta = {theta}",
-            f"by_sklearn = pd.Series(own_units(theta{plan.exact_basis}), index=names)",
-            'print("By scikit-learn:")',
-            'print(by_sklearn.to_string(float_format="{:.10g}".format))',
-        ),
-    )
-    return Section("The same with scikit-learn", explanation, code)
+    options_text = ", ".join(options)
+    code = SKLEARN.format(estimator=estimator, options=options_text, columns=columns, theta=theta)
+    return Section("The same with scikit-learn", remarks, code)
 
 
-def _logistic_penalty(plan: Plan) -> list[str]:
-    if plan.problem.is_linear:
-        return []
-    l2 = literal(plan.problem.l2)
-    inverse = f"1 / {l2}" if plan.penalised else "np.inf"
-    return [
-        "# The penalty is alpha from scikit-learn 1.10 on, and its inverse, C, before that.",
-        f'penalty = {{"alpha": {l2}}} if hasattr(model, "alpha") else {{"C": {inverse}}}',
-        "model.set_params(**penalty)",
-    ]
-
-
-def _estimator(plan: Plan) -> tuple[str, list[str]]:
-    problem, l2 = plan.problem, literal(plan.problem.l2)
-    if not problem.is_linear:
-        singular = problem.many_solutions or plan.separated
-        solver = "newton-cg" if singular else "newton-cholesky"
-        return "LogisticRegression", [f'solver="{solver}"', "tol=1e-10"]
-    if plan.penalised:
-        return "Ridge", [f"alpha={l2}", *['solver="svd"'] * plan.delicate]
-    # By default it drops any direction a million times weaker than the strongest.
-    tolerance = plan.cutoff if problem.many_solutions else "1e-15"
-    return "LinearRegression", [f"tol={tolerance}"] * plan.delicate
+def _estimator(problem: Problem) -> tuple[str, list[str]]:
+    l2 = literal(problem.l2)
+    if problem.family.classifies:
+        solver = "newton-cg" if is_delicate(problem) and not problem.l2 else "newton-cholesky"
+        strength = f"C=1 / {l2}" if problem.l2 else "C=np.inf"
+        return "LogisticRegression", [strength, f'solver="{solver}"', "tol=1e-10"]
+    return ("Ridge", [f"alpha={l2}", 'solver="svd"']) if problem.l2 else ("LinearRegression", [])

@@ -1,166 +1,130 @@
-"""The script's cost, and its two ways to the minimum."""
+"""The script's cost and its two ways to the minimum: the textbook's code, and calls to it."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from ..solving.model import Descent
-from ..solving.newton import MOST_STEPS
-from .design_code import has_constant, standard_basis
-from .plan import Plan
-from .source import Section, block, bracketed, lines, literal
+from ..solving.problem import Problem
+from ..textbook import linear, logistic, redundant
+from .design_code import basis_of
+from .source import Section, blocks, bracketed, literal, source_of
 
-# A descent that would read more cells than this takes the short cut through XᵀX.
+# A descent that would read more cells than this works from a summary of the rows.
 MOST_CELLS_READ = 2e8
+# Beyond this condition of XᵀX, solving with it would cost digits that the script prints.
+WORST_TEXTBOOK_CONDITION = 1e8
+MOST_NEWTON_STEPS = 100
 
-SIGMOID = """\
-def sigmoid(z):
-    return np.exp(-np.logaddexp(0, -z))  # 1 / (1 + e⁻ᶻ), safe from overflow
-
-"""
-SQUARED_LOSS = "loss = (X @ theta - y) ** 2 / 2"
-LOG_LOSS = """\
-z = X @ theta
-loss = y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z)  # −log f, or −log(1 − f)"""
+COSTS: dict[str, list[Callable[..., object]]] = {
+    "linear": [linear.cost_and_gradient],
+    "logistic": [logistic.sigmoid, logistic.log_loss, logistic.cost_and_gradient],
+}
 ENDINGS = {
+    "converged": "The run reached the minimum.",
     "unfinished": "The run stopped short of the minimum, and so does this one.",
-    "diverged": "This α is too large, so the run diverges. That magnifies rounding, and the "
-    "numbers may drift from the app's.",
+    "diverged": "This α is too large, so the run diverges.",
     "separated": "The classes separate, so the weights grow for as long as it runs.",
 }
-SECOND_BASIS = "Without a penalty, scaling does not change the best fit, so use the safest."
-REDUNDANT = (
-    "Some columns are redundant, so many θ fit equally well. The pseudo-inverse picks the shortest."
-)
-DELICATE = "Forming XᵀX would lose too many digits here, so work from the factors X = QR."
+ON_THE_ROWS = "evaluate = partial(cost_and_gradient, X, y, penalty)"
+ON_A_SUMMARY = """\
+# The few rows of R have the same squared error as all of X and y, for any θ. That saves time.
+R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+share = len(R) / m
+R *= np.sqrt(share)
+evaluate = partial(cost_and_gradient, R[:, :-1], R[:, -1], share * penalty)"""
+DESCEND = """
+{evaluate}
+alpha, steps = {alpha}, {steps:_}
+{start}
+descent = {method}(evaluate, alpha, start)
+theta_descent, J_descent = next(islice(descent, steps, None))
+"""
+NEWTON = "*_, (theta_exact, _) = islice(newton(X_exact, y, penalty), {steps})"
+DELICATE_NEWTON = """\
+D = {directions}
+fit = np.zeros(D.shape[1])
+try:
+    for theta, _ in islice(newton(X_exact @ D, y, {penalty}), {steps}):
+        fit = theta
+except np.linalg.LinAlgError:
+    print("Newton's method stopped early: rounding left H with no inverse.")
+theta_exact = D @ fit"""
+SOLVE = """
+exact_basis = {basis}
+X_exact = exact_basis.design(data)
+{solve}
+J_exact, _ = cost_and_gradient(X_exact, y, penalty, theta_exact)
+"""
 
 
-def define_cost(plan: Plan) -> Section:
-    linear, penalised = plan.problem.is_linear, plan.penalised
-    explanation = lines(
-        "The model is f = Xθ, and the cost J is half the mean squared error."
-        if linear
-        else "The model is f = g(Xθ), the probability that y is 1. J is the mean log loss.",
-        penalised and "The penalty adds (λ/2m) Σw².",
-        "The gradient is (1/m) Xᵀ(f − y)" + (" + (λ/m) w." if penalised else "."),
+def is_delicate(problem: Problem) -> bool:
+    """Whether the plain formulas would fail, or lose digits, on the columns as they are scaled."""
+    alike = problem.bowl.curvature.condition > WORST_TEXTBOOK_CONDITION
+    return alike or problem.many_solutions or problem.exact.status == "separated"
+
+
+def exact_side(problem: Problem) -> Problem:
+    """Without a penalty every scaling has the same best fit, so a delicate one takes the safest."""
+    if problem.l2 or not is_delicate(problem):
+        return problem
+    return replace(problem, scaling="zscore", centre=True)
+
+
+def define_cost(problem: Problem) -> Section:
+    penalty = f"penalty = np.full(X.shape[1], {literal(problem.l2)})  # λ"
+    if problem.design.intercept:
+        penalty += "\npenalty[0] = 0  # The intercept is never penalised."
+    model = problem.family.formula.format(z="Xθ")
+    code = blocks(source_of(*COSTS[problem.family.kind]), penalty)
+    return Section("Define the cost", [f"The model predicts {model}."], code)
+
+
+def descend(problem: Problem, model: Descent) -> Section:
+    run, m, size = model.run, model.m, problem.basis.size
+    long = problem.family.is_quadratic and m > size and run.steps * m * size > MOST_CELLS_READ
+    start = bracketed("start = np.array([", map(literal, run.thetas[0]), "])")
+    calls = DESCEND.format(
+        evaluate=ON_A_SUMMARY if long else ON_THE_ROWS,
+        alpha=literal(run.alpha),
+        steps=run.steps,
+        method=run.method.steps.__name__,
+        start=start if run.thetas[0].any() else "start = np.zeros(X.shape[1])",
     )
-    f = "X @ theta" if linear else "sigmoid(X @ theta)"
-    code = lines(
-        penalised and f"penalty = np.full(X.shape[1], {literal(plan.problem.l2)})  # λ",
-        penalised and plan.intercept and "penalty[0] = 0  # The intercept is never penalised.",
-        penalised and "\n",
-        not linear and SIGMOID,
-        block(
-            "def cost(X, theta):",
-            SQUARED_LOSS if linear else LOG_LOSS,
-            "return loss.mean()" + " + penalty @ theta**2 / (2 * m)" * penalised,
-        ),
-        "\n",
-        block("def gradient(X, theta):", f"return {_slope(plan, f'X.T @ ({f} - y)')}"),
-    )
-    return Section("Define the cost", explanation, code)
+    remarks = ["α, the start and the steps are those of the run in the app.", ENDINGS[model.status]]
+    return Section(model.method.capitalize(), remarks, blocks(source_of(run.method.steps), calls))
 
 
-def _slope(plan: Plan, summed: str) -> str:
-    return f"{summed} / m" + " + penalty * theta / m" * plan.penalised
-
-
-def descend(plan: Plan, descent: Descent) -> Section:
-    run, m, size = descent.run, descent.m, plan.problem.basis.size
-    short_cut = plan.problem.is_linear and m > size and run.steps * m * size > MOST_CELLS_READ
-    explanation = lines(
-        "Repeat θ ← θ − α ∇J, which updates all of θ together.",
-        "The learning rate, the start and the number of steps are those of the run in the app.",
-        ENDINGS.get(descent.status),
-        short_cut and "The gradient needs only XᵀX and Xᵀy, so computing them once saves time.",
-    )
-    slope = f"({_slope(plan, '(XtX @ theta - Xty)')})" if short_cut else "gradient(X, theta)"
-    start = run.thetas[0]
-    code = lines(
-        f"alpha = {literal(run.alpha)}",
-        bracketed("theta = np.array([", map(literal, start), "])")
-        if start.any()
-        else "theta = np.zeros(X.shape[1])",
-        short_cut and "XtX, Xty = X.T @ X, X.T @ y",
-        block(f"for _ in range({run.steps:_}):", f"theta = theta - alpha * {slope}"),
-        "theta_descent = theta",
-    )
-    return Section("Gradient descent", explanation, code)
-
-
-def solve_exactly(plan: Plan) -> Section:
-    linear, redundant = plan.problem.is_linear, plan.problem.many_solutions
-    equation = "(XᵀX + λD) θ = Xᵀy" if plan.penalised else "XᵀX θ = Xᵀy"
-    explanation = lines(
-        f"The gradient is zero where {equation}. Solving that takes no α and no steps."
-        if linear
-        else "Logistic regression has no normal equation. Newton's method repeats θ ← θ − H⁻¹∇J, "
-        "where H is the curvature of the cost, and needs only a few steps.",
-        plan.separated
-        and "The classes separate, so no weights are best: larger ones always cost less. This "
-        "stops once that is plain, and its numbers may differ from the app's. Add a penalty λ.",
-        plan.second_basis and SECOND_BASIS,
-        REDUNDANT if redundant else plan.delicate and DELICATE,
-        redundant and not linear and "On many rows, the app may settle on another of them.",
-    )
-    code = lines(
-        plan.second_basis and standard_basis(plan),
-        _normal_equation(plan) if linear else _newton(plan),
-        redundant
-        and has_constant(plan.problem.design)
-        and f"theta_exact[~{plan.exact_X}.any(axis=0)] = 0  # A column of zeros needs no weight.",
-    )
-    return Section("The normal equation" if linear else "Newton's method", explanation, code)
-
-
-def _normal_equation(plan: Plan) -> str:
-    X = plan.exact_X
-    if plan.problem.many_solutions:
-        return f"theta_exact = np.linalg.pinv({X}, {plan.cutoff}) @ y"
-    if not plan.delicate:
-        return f"theta_exact = np.linalg.solve({_square(plan, X)}, {X}.T @ y)"
-    return lines(
-        plan.penalised and "# The penalty acts as extra rows, each asking one weight to be 0.",
-        f"Q, R = np.linalg.qr({_stacked(plan, X)})",
-        f"theta_exact = np.linalg.solve(R, Q{'[-m:]' * plan.penalised}.T @ y)",
-    )
-
-
-def _square(plan: Plan, rows: str) -> str:
-    return f"{rows}.T @ {rows}" + " + np.diag(penalty)" * plan.penalised
-
-
-def _stacked(plan: Plan, rows: str) -> str:
-    return f"np.vstack([np.diag(np.sqrt(penalty)), {rows}])" if plan.penalised else rows
-
-
-def _newton(plan: Plan) -> str:
-    X = plan.exact_X
-    finished = "slope @ step < 1e-24"
-    if plan.separated:
-        finished = f"slope @ step < 1e-10 or m * cost({X}, theta) < np.log(2)"
-    return lines(
-        "theta = np.zeros(X.shape[1])",
-        block(
-            f"for _ in range({MOST_STEPS}):",
-            f"z, slope = {X} @ theta, gradient({X}, theta)",
-            f"weighted = {X} * np.sqrt(sigmoid(z) * sigmoid(-z))[:, None]",
-            _newton_step(plan),
-            block(f"if {finished}:", "break"),
-            block(
-                f"while cost({X}, theta - step) > cost({X}, theta) + 1e-12:",
-                "step = step / 2  # It overshot.",
-            ),
-            "theta = theta - step",
-        ),
-        "theta_exact = theta",
-    )
-
-
-def _newton_step(plan: Plan) -> str:
-    if plan.problem.many_solutions:
-        return lines(
-            f"root = np.linalg.pinv(weighted, {plan.cutoff})", "step = m * root @ (slope @ root)"
+def solve_exactly(problem: Problem) -> Section:
+    method, remarks = problem.family.exact_method, ["This takes no α."]
+    basis = "basis"
+    if (safest := basis_of(exact_side(problem))) != basis_of(problem):
+        remarks.append("Without a penalty, scaling does not change the fit, so use the safest.")
+        basis = safest
+    if problem.many_solutions:
+        remarks.append("Some columns are redundant, so many θ fit equally well. This picks one.")
+    if problem.exact.status == "separated":
+        remarks.append(
+            "The classes separate, so no weights are best: larger ones always cost less. This "
+            "takes as many steps as the app did. Add a penalty λ."
         )
-    if plan.delicate or plan.separated:
-        return lines(
-            f'R = np.linalg.qr({_stacked(plan, "weighted")}, mode="r")  # H = RᵀR / m',
-            "step = m * np.linalg.solve(R, np.linalg.solve(R.T, slope))",
-        )
-    return lines(f"H = ({_square(plan, 'weighted')}) / m", "step = np.linalg.solve(H, slope)")
+    definitions, solve = _solver(problem)
+    code = blocks(definitions, SOLVE.format(basis=basis, solve=solve))
+    return Section(method.capitalize(), remarks, code)
+
+
+def _solver(problem: Problem) -> tuple[str, str]:
+    """The functions that the exact side needs, and its call to them."""
+    if problem.family.is_quadratic:
+        needed = [redundant.column_lengths, redundant.least_squares]
+        solvers = needed if is_delicate(problem) else [linear.normal_equation]
+        return source_of(*solvers), f"theta_exact = {solvers[-1].__name__}(X_exact, y, penalty)"
+    steps = problem.exact.steps if problem.exact.status == "separated" else MOST_NEWTON_STEPS
+    newton = source_of(logistic.hessian, logistic.newton)
+    if not is_delicate(problem):
+        return newton, NEWTON.format(steps=steps)
+    if problem.l2:  # The penalty is on θ itself, so the directions must stay as they are.
+        calls = {"directions": "np.eye(X.shape[1])", "penalty": "penalty"}
+    else:
+        calls = {"directions": "useful_directions(X_exact)", "penalty": "np.zeros(len(fit))"}
+        newton = blocks(newton, source_of(redundant.column_lengths, redundant.useful_directions))
+    return newton, DELICATE_NEWTON.format(steps=steps, **calls)

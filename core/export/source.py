@@ -1,6 +1,7 @@
 """Writing Python source. A user's text enters it through `literal`, and in no other way."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -11,10 +12,10 @@ INDENT = "    "
 
 @dataclass(frozen=True)
 class Section:
-    """One step of the script. The title and explanation are our own words, never a user's."""
+    """One step of the script. The title and remarks are our own words, never a user's."""
 
     title: str
-    explanation: str
+    remarks: list[str]
     code: str
 
 
@@ -27,20 +28,16 @@ def literal(value: str | float | pd.Timestamp) -> str:
         return "pd.NaT"
     if isinstance(value, pd.Timestamp):
         return f"pd.Timestamp({literal(str(value).removesuffix(' 00:00:00'))})"
-    return "np.nan" if pd.isna(value) else repr(float(value))
+    return repr(float(value)).replace("nan", "np.nan").replace("inf", "np.inf")
 
 
-def lines(*parts: object) -> str:
-    """The parts that are text, one to a line. So `wanted and "line"` is an optional line."""
-    return "\n".join(part for part in parts if isinstance(part, str))
+def source_of(*functions: Callable[..., object]) -> str:
+    return blocks(*map(inspect.getsource, functions))
 
 
-def indented(*parts: object) -> str:
-    return "\n".join(line and INDENT + line for line in lines(*parts).split("\n"))
-
-
-def block(opening: str, *body: object) -> str:
-    return lines(opening, indented(*body))
+def blocks(*parts: str) -> str:
+    """Definitions and groups of statements, two blank lines apart."""
+    return "\n\n\n".join(part.strip("\n") for part in parts)
 
 
 def bracketed(opening: str, items: Iterable[str], closing: str) -> str:
@@ -49,4 +46,8 @@ def bracketed(opening: str, items: Iterable[str], closing: str) -> str:
     short = opening + ", ".join(items) + closing
     if len(short) <= WIDTH - len(INDENT) and "\n" not in short:
         return short
-    return lines(block(opening, *(f"{item}," for item in items)), closing)
+    return "\n".join([opening, *(indented(f"{item},") for item in items), closing])
+
+
+def indented(code: str) -> str:
+    return INDENT + code.replace("\n", f"\n{INDENT}")

@@ -5,6 +5,8 @@
     theta    the parameters θ = (b, w₁, …, wₙ)
     penalty  λ for each parameter: (0, λ, …, λ), since b is never penalised
 
+`redundant` goes one step past the course, for columns that follow from others.
+
 This code fits small tables itself, and the exported script is made from it. Large or awkward
 tables go to the fast and careful forms in `solving`, which are tested to give the same answers.
 """

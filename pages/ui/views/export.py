@@ -12,7 +12,12 @@ from .predict import current_case
 def downloads(analysis: Analysis) -> None:
     descent, exact, source = analysis.descent, analysis.exact, analysis.source
     export = Export(
-        analysis.problem, descent, source.table.frame, source.name, current_case(analysis)
+        analysis.problem,
+        descent,
+        source.table.frame,
+        source.name,
+        current_case(analysis),
+        analysis.settings.threshold,
     )
     files = {
         "Script, notebook and data": ("regression.zip", "application/zip", export.archive),

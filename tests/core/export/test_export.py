@@ -1,11 +1,15 @@
 """The exported script is run, and its numbers are compared with those of `core`."""
 
+import inspect
 import io
 import itertools
+import os
 import re
 import subprocess
 import sys
 import zipfile
+from contextlib import redirect_stdout
+from dataclasses import replace
 
 import nbformat
 import numpy as np
@@ -15,6 +19,8 @@ import pytest
 from core import Design, Engineered, Problem, prepare, read_table
 from core.data.engineering import OPERATIONS
 from core.export import Export
+from core.solving.methods import MOMENTUM
+from core.textbook import descent, linear, logistic
 from core.textbook.scaling import SCALINGS
 from core.validation import hold_out
 from datasets import CATALOGUE
@@ -76,10 +82,13 @@ def export_of(
     run=None,
     case=None,
     file_name="houses.csv",
+    preparing=None,
     **settings,
 ):
     X = frame.drop(columns=target)
-    examples = prepare(X, frame[target], kind, features=features, positive=positive, fill=fill)
+    examples = prepare(
+        X, frame[target], kind, features=features, positive=positive, fill=fill, **preparing or {}
+    )
     examples = hold_out(examples)[0] if held_out else examples
     problem = Problem(Design(examples, degree, intercept), **settings)
     descent = problem.descend(**(run or {"iterations": 25}))
@@ -101,8 +110,16 @@ def assert_close(found, expected, digits):
     np.testing.assert_allclose(found, expected, rtol=10.0**-digits, atol=floor)
 
 
+def printed_by(export, *cells):
+    with redirect_stdout(io.StringIO()) as console:
+        variables = execute(export, *cells)
+    return variables, console.getvalue()
+
+
 def check(export, digits=7, sklearn=True):
-    found, exact = execute(export), export.problem.exact
+    (found, printed), exact = printed_by(export), export.problem.exact
+    print(printed, end="")
+    assert digits < 7 or printed.count("The same as in the app") == 2
     assert list(found["coefficients"].index) == exact.names
     for model in (export.descent, exact):
         assert_close(found["coefficients"][model.method], model.coefficients, digits)
@@ -201,7 +218,7 @@ def test_constant_and_redundant_columns(kind, scaling, l2, intercept):
     features = ["size", "same", "zero", "feet", "town"]
     export = export_of(frame, kind, features, scaling=scaling, l2=l2, intercept=intercept)
     assert export.problem.design.redundancy.found
-    check(export)
+    check(export, sklearn=intercept)
 
 
 @pytest.mark.parametrize("scaling", SCALINGS)
@@ -267,7 +284,7 @@ def test_the_run_is_repeated_however_it_ended(run, status):
 def test_a_long_descent_does_not_reread_the_rows(l2):
     run = {"alpha": 1e-4, "iterations": 8_000}
     export = export_of(houses(m=5_000), run=run, l2=l2)
-    assert "XtX" in export.script()
+    assert "np.linalg.qr" in export.script()
     check(export)
 
 
@@ -340,5 +357,90 @@ def test_scikit_learn_is_optional(monkeypatch, capsys):
 def test_a_plain_fit_gets_a_plain_script():
     export = export_of(houses(), features=["size"], scaling="none")
     script = Export(export.problem, export.descent, export.frame, "houses.csv").script()
-    assert "np.linalg.solve(X.T @ X, X.T @ y)" in script
-    assert not re.search("dumm|penalty|sigmoid|origin|shift|dropna|fillna|town|case", script)
+    assert not re.search("dumm|sigmoid|origin|powers|lstsq|dropna|fillna|town|Predict", script)
+
+
+@pytest.mark.parametrize(
+    ("kind", "functions"),
+    [
+        ("linear", [linear.cost_and_gradient, linear.normal_equation]),
+        ("logistic", [logistic.cost_and_gradient, logistic.newton]),
+    ],
+)
+def test_the_solvers_are_the_textbooks(kind, functions):
+    script = export_of(houses(kind), kind).script()
+    assert all(inspect.getsource(f) in script for f in [*functions, descent.gradient_descent])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii", "utf-8"])
+def test_the_script_runs_on_any_console(encoding):
+    frame = houses().rename(columns={"size": "面积"})
+    frame["y"] = np.where(frame["y"] > 1.5, "да", "нет")
+    export = export_of(frame, "logistic", ["面积"], degree=5, l2=1.0, file_name="дома.csv")
+    zipfile.ZipFile(io.BytesIO(export.archive())).extractall()
+    console = os.environ | {"PYTHONIOENCODING": encoding}
+    run = subprocess.run([sys.executable, "regression.py"], capture_output=True, env=console)
+    assert (run.returncode, run.stderr) == (0, b"")
+    assert run.stdout.count(b"The same as in the app") == 2
+    assert "面积⁵".encode(encoding, "backslashreplace") in run.stdout
+
+
+def test_the_script_says_when_it_differs_from_the_app():
+    export = export_of(houses(), features=["size"])
+    printed = printed_by(export, export.script().replace(", 25\n", ", 24\n"))[1]
+    assert "DIFFERENT from the app: gradient descent" in printed
+    assert f"{export.descent.coefficients.iloc[1]:.10g}" in printed
+    assert "The same as in the app: the normal equation" in printed
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("l2", [0.0, 1.0])
+@pytest.mark.parametrize("column", ["year", "skewed", "far"])
+def test_an_extreme_fit_runs_and_claims_no_more_than_is_true(kind, l2, column):
+    skewed = np.exp(3 * np.random.default_rng(0).normal(size=120))
+    frame = houses(kind).assign(year=1900 + np.arange(120), skewed=skewed)
+    frame["far"] = np.append(frame["size"][1:], 1e12)
+    degree = 1 if column == "far" else 6
+    export = export_of(frame, kind, [column], degree=degree, scaling="none", l2=l2)
+    (found, printed), exact = printed_by(export), export.problem.exact
+    if f"DIFFERENT from the app: {exact.method}" not in printed:
+        assert found["costs"][exact.method] == pytest.approx(exact.cost, rel=1e-6)
+        assert_close(found["coefficients"][exact.method], exact.coefficients, 5)
+
+
+@pytest.mark.parametrize(("threshold", "label"), [(0.01, "yes"), (0.99, "no")])
+def test_the_class_follows_the_threshold(threshold, label):
+    export = replace(export_of(houses("logistic"), "logistic"), threshold=threshold)
+    assert printed_by(export)[1].count(f", so {label}\n") == 2
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("fill", [False, True])
+@pytest.mark.parametrize("action", ["merged_labels", "dropped_labels"])
+@pytest.mark.parametrize("label", ["Ash", "Oak"])
+def test_merged_and_dropped_labels(kind, fill, action, label):
+    case = {"town": label if action == "merged_labels" else "Elm"}
+    labels = {action: (("town", label),)}
+    export = export_of(houses(kind, blanks=True), kind, fill=fill, preparing=labels, case=case)
+    assert sum("town" in name for name in check(export)["names"]) == 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("iterations", [25, None])
+def test_momentum(kind, iterations):
+    export = export_of(houses(kind), kind, run={"method": MOMENTUM, "iterations": iterations})
+    assert inspect.getsource(descent.momentum_descent) in export.script()
+    check(export)
+
+
+def test_a_logged_target():
+    frame = houses(blanks=True).assign(y=lambda frame: np.exp(frame["y"] / 3))
+    check(export_of(frame, preparing={"log_target": True}))
+
+
+@pytest.mark.parametrize("case", [{"street": "new"}, {"town": "Yew"}])
+def test_pooled_and_unseen_labels(case):
+    frame = houses().assign(street=[f"s{i}" if i % 3 else f"main {i % 2}" for i in range(120)])
+    frame.loc[:50, "town"] = "Oak"
+    check(export_of(frame, fill=True, preparing={"pool_labels": True}, case=case))
