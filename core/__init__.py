@@ -7,6 +7,7 @@ To read the heart of it, open `textbook`.
 from .common.errors import DataError
 from .data.engineering import Engineered
 from .data.examples import Examples, prepare
+from .data.suggestions import suggest
 from .design.design import Design
 from .reading import ReadOptions, Table, read_table
 from .solving.fitting import fit
@@ -30,4 +31,5 @@ __all__ = [
     "fit",
     "prepare",
     "read_table",
+    "suggest",
 ]

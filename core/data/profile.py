@@ -9,12 +9,14 @@ from ..common.arrays import sample_rows
 from ..common.errors import DataError
 from ..common.lazy import kept, lazy
 from ..common.wording import count
-from .columns import OFTEN_BLANK, ROW_NUMBERS, ColumnProfile, gives_away, profile_of, strength
+from .columns import ColumnProfile, profile_of
+from .default_features import best_number, left_out
 from .features import distinct_labels
+from .giveaways import gives_away
+from .likely_target import likely_target
 from .target import read_target
 
 SAMPLE = 5_000
-MOST_DEFAULT_FEATURES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,43 +41,26 @@ class TableProfile:
             if (profile.can_be_quantity if kind == "linear" else profile.can_be_classes)
         ]
 
+    @kept
     def target(self, kind: str) -> str:
-        """The last suitable column."""
+        """The column that the table was most likely made to predict."""
         m = len(self.frame)
         if m < 2:
             raise DataError(f"A fit needs at least 2 rows, and this table has {count(m, 'row')}.")
-        possible = [self.columns[name] for name in self.targets(kind)]
-        possible = [p for p in possible if p.objection in ("", OFTEN_BLANK)]
-        if kind == "linear":
-            suitable = [p for p in possible if p.distinct > 2] or possible
-            lack = "no number column that varies, so there is no quantity to predict"
-        else:
-            last, repeated = self.frame.columns[-1], [p for p in possible if p.distinct <= m / 2]
-            suitable = [p for p in repeated if p.kind == "label"]
-            suitable += [p for p in possible if p.distinct == 2 and (m > 2 or p.kind == "label")]
-            suitable += [p for p in repeated if p.name == last and _looks_like_codes(p)]
-            lack = "no column with a few repeated labels, such as yes and no, to predict"
-        if not suitable:
-            raise DataError(f"This table has {lack}.")
-        return ([p for p in suitable if not p.objection] or suitable)[-1].name
+        return likely_target(list(self.columns.values()), kind, m)
 
     @kept
     def features(self, target: str, one_number: bool = False) -> list[str]:
-        """Every sensible feature, or with `one_number` the single most telling one."""
-        goal = self.columns[target]
-        others = [p for p in self.columns.values() if p is not goal]
-        others = [p for p in others if not (one_number and p.kind == "label")]
-        sensible = [p for p in others if not p.objection]
-        # With nothing else to go on, 1, 2, 3, … is more likely a real x than row numbers.
-        sensible = sensible or [p for p in others if p.objection in (ROW_NUMBERS, OFTEN_BLANK)]
-        if not sensible:
-            wanted = "number or date column" if one_number else "column"
-            raise DataError(f"Apart from the target, this table has no {wanted} to predict from.")
-        most = 1 if one_number else MOST_DEFAULT_FEATURES
-        if len(sensible) > most:
-            ranked = sorted(sensible, key=lambda p: (gives_away(p, goal), -strength(p, goal)))
-            sensible = [p for p in sensible if p in ranked[:most]]
-        return [p.name for p in sensible]
+        """The default features, or with `one_number` the single most telling one."""
+        if one_number:
+            return [best_number(list(self.columns.values()), self.columns[target])]
+        unwanted = {target, *self.left_out(target)}
+        return [name for name in self.columns if name not in unwanted]
+
+    @kept
+    def left_out(self, target: str) -> dict[str, str]:
+        """Why each of the other columns is not a default feature, in a few words."""
+        return left_out(list(self.columns.values()), self.columns[target], len(self.frame))
 
     @kept
     def labels(self, name: str) -> tuple[str, ...]:
@@ -110,8 +95,3 @@ class TableProfile:
     def giveaways(self, target: str, features: list[str]) -> list[str]:
         goal = self.columns[target]
         return [name for name in features if gives_away(self.columns[name], goal)]
-
-
-def _looks_like_codes(profile: ColumnProfile) -> bool:
-    known = profile.values[np.isfinite(profile.values)]
-    return profile.kind == "label" or (profile.distinct <= 10 and bool((known % 1 == 0).all()))

@@ -4,7 +4,8 @@ import streamlit as st
 
 from core import DataError
 from core.common.wording import percent, quote
-from core.data.columns import ColumnProfile, gives_away, strength
+from core.data.columns import ColumnProfile, strength
+from core.data.giveaways import gives_away
 from core.data.profile import SAMPLE
 from core.teaching.pictures.columns import Column, relation
 from core.teaching.pictures.plotted import histogram
