@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ...common.errors import DataError
-from ...common.limits import check_alpha
+from ...common.limits import check_alpha, check_iterations
 from ...common.wording import count, number
 from ...solving.agreement import CONVERGED_DIGITS
 from ...solving.problem import Problem
-from .attempts import Attempt, OutOfTime, Rehearsal
+from .attempts import RIGHT, Attempt, OutOfTime, Rehearsal
 from .claims import read_claims
 from .matching import MOST_LUCK_IF_RIGHT, Match, matches
 from .notation import in_notation, parameter_names
@@ -71,8 +71,7 @@ def check_numbers(
     Without both of those, the numbers are taken as the final answer or as a test of the cost.
     """
     check_alpha(alpha)
-    if steps is not None and not (steps >= 0 and steps % 1 == 0):
-        raise DataError("The steps must be a whole number, 0 or more.")
+    check_iterations(steps)
     if not problem.design.intercept:
         raise DataError("Only a model with an intercept can be checked. Turn the intercept on.")
     claimed = None if alpha is None or steps is None else int(steps)
@@ -108,16 +107,17 @@ def _explain(search: Search) -> Diagnosis | None:
     if not sure:
         return None
     best = min(sure, key=lambda m: (m.loose, len(m.keys), m.attempt.verdict == AT_PARAMETERS))
+    best = replace(best, run=replace(best.run, deadline=math.inf))  # For its right answer.
     if not best.slips:
-        sentences = [_confirmation(best), *_asides(best), _look_alikes(best, search.found)]
-        return _diagnosis(True, None, sentences, best.run, best.attempt)
+        paragraphs = [_confirmation(best), *_asides(best), _look_alikes(best, search.found)]
+        return _diagnosis(True, None, paragraphs, best.run, best.attempt)
     if any(len(m.keys) == len(best.keys) and m.keys != best.keys for m in sure):
         return None
     step = f"{best.attempt.first_step:,}"
     advice = [slip.advice.replace("{step}", step) for slip in best.slips]
-    sentences = [f"Your numbers are what you get from **{_named([best])}**.", *advice]
+    finding = " ".join([f"Your numbers are what you get from **{_named([best])}**.", *advice])
     shown = best.run.answer if best.attempt.slip else best.attempt
-    return _diagnosis(False, best.slips[0].key, [*sentences, *_asides(best)], best.run, shown)
+    return _diagnosis(False, best.slips[0].key, [finding, *_asides(best)], best.run, shown)
 
 
 def _confirmation(match: Match) -> str:
@@ -132,6 +132,8 @@ def _confirmation(match: Match) -> str:
         return f"{verdict} It says nothing of your descent: after {steps}, J should be {J}."
     if verdict in (AT_ZEROS, AT_PARAMETERS):
         return f"{verdict} To check descent too, give its α, its steps and what it ends with."
+    if verdict == RIGHT and run.steps:
+        return "Your descent is right, to the digits that you typed."
     return verdict.replace("{step}", f"{match.attempt.first_step:,}")
 
 
@@ -198,9 +200,9 @@ def _named(found: Iterable[Match]) -> str:
 
 
 def _diagnosis(
-    right: bool, slip: str | None, sentences: list[str], run: Rehearsal, shown: Attempt | None
+    right: bool, slip: str | None, paragraphs: list[str], run: Rehearsal, shown: Attempt | None
 ) -> Diagnosis:
-    way, message = run.way, " ".join(filter(None, sentences))
+    way, message = run.way, "\n\n".join(filter(None, paragraphs))
     names = ["intercept", *way.problem.design.names]
     if shown is None:
         return Diagnosis(right, slip, message, pd.Series(math.nan, names), math.nan)

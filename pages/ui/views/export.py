@@ -30,8 +30,8 @@ def downloads(analysis: Analysis) -> None:
     }
     st.markdown(
         f"Unzip the first download and run `python {export.script_name}`, or open the notebook. "
-        "With only NumPy and pandas, it reaches this page's numbers by both methods, and predicts "
-        "the case from the Predict tab."
+        "With only NumPy and pandas, it fits by both methods, says whether it reached this page's "
+        "numbers, and predicts the case from the Predict tab."
     )
     with st.container(horizontal=True):
         for i, (label, (name, mime, make)) in enumerate(files.items()):

@@ -217,7 +217,7 @@ def test_one_digit_is_too_rough_to_be_called_right():
         ({"cost": "1 and 5"}, "one number"),
         ({"cost": "1", "alpha": -1, "steps": 3}, "above 0"),
         ({"cost": "1", "alpha": 1, "steps": 2.5}, "whole number"),
-        ({"cost": "1", "alpha": 1e-9, "steps": 10**9, "seconds": 0}, "too long"),
+        ({"cost": "1", "alpha": 1e-9, "steps": 10**7, "seconds": 0}, "too long"),
     ],
 )
 def test_bad_input_names_its_cause(given, cause):

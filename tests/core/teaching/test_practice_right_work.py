@@ -4,8 +4,9 @@ The learners here share no code with core, and the data is synthetic.
 """
 
 import math
+import time
 from decimal import ROUND_DOWN, Context
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, count
 
 import numpy as np
 import pandas as pd
@@ -212,3 +213,19 @@ def test_a_run_that_magnifies_rounding_is_not_called_wrong():
     problem = Problem(Design(prepare(X, y, "logistic")))
     found = check(problem, theta=f"{b} {w}", alpha=0.01, steps=1_000)
     assert found.slip is None and "cannot be checked" in found.message
+
+
+@pytest.mark.parametrize("ticks", range(0, 1_500, 37))
+def test_running_out_of_time_never_calls_right_work_wrong(ticks, monkeypatch):
+    X, y, problem = make(1)
+    X = X / abs(X).max(0)
+    monkeypatch.setattr(time, "monotonic", count().__next__)
+    for alpha, slip in [(0.01, None), (0.01 * 30, "missing_m")]:
+        w, b = descend(X, y, "linear", 0, alpha, 10)[-1]
+        try:
+            found = check_numbers(problem, theta=f"{b} {w}", alpha=0.01, steps=10, seconds=ticks)
+        except DataError as error:
+            assert "too long" in str(error)
+        else:
+            assert found.right == (slip is None)
+            assert found.slip == slip or "Time ran out" in found.message
