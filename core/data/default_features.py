@@ -8,7 +8,7 @@ from ..common.limits import MAX_DESIGN_CELLS
 from .columns import OFTEN_BLANK, ROW_NUMBERS, ColumnProfile, standardised, strength
 from .giveaways import determines, gives_away, parts_of
 
-MOST_DEFAULT_FEATURES = 50
+MOST_DEFAULT_FEATURES = 80
 # The shares of the rows that blanks may cost: all told, and for any one column of a wide table.
 MOST_ROWS_LOST, ROWS_LOST_BY_ONE_OF_MANY = 0.25, 0.05
 # A term with less than this share of its variation to itself follows from others, rounding apart.
