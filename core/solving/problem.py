@@ -51,10 +51,6 @@ class Problem:
         return family_of(self.examples.target)
 
     @property
-    def is_linear(self) -> bool:
-        return not self.family.classifies
-
-    @property
     def many_solutions(self) -> bool:
         return not self.l2 and self.design.redundancy.found
 

@@ -15,7 +15,7 @@ from core.teaching.pictures.choosing import Trial
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
-from core.validation import hold_out
+from core.validation import Fit, exact_fit, hold_out
 
 from . import notation
 from .cache import Arguments, Value, visitor_cache
@@ -39,17 +39,24 @@ class Analysis:
         self.notation = notation.current()
         s = settings
 
-        data = self.topic.kind, s.target, s.features, s.positive, s.fill, s.hold_out
+        kind, positive = ("one_vs_all", None) if s.all_classes else (self.topic.kind, s.positive)
+        data = kind, s.target, s.features, positive, s.log_target, s.fill, s.hold_out
         labels = s.merged_labels, s.dropped_labels
         self._of_data = visitor_cache().within((self.source.version, data, labels))
         self._of_design = self._of_data.within(s.degree)
         self._of_problem = self._of_design.within((s.scaling, s.centre, s.l2))
-        self._of_descent = self._of_problem.within((s.solver, s.alpha, s.iterations, s.start))
+        self._of_class = self._of_problem.within(s.positive)
+        self._of_descent = self._of_class.within((s.solver, s.alpha, s.iterations, s.start))
 
-        self.examples, self.held_out = self._of_data.result(_split, self.source, *data, *labels)
-        design = self._of_design.result(core.Design, self.examples, s.degree)
-        self.problem = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
-        self.family, self.exact = self.problem.family, self.problem.exact
+        examples, held_out = self._of_data.result(_split, self.source, *data, *labels)
+        design = self._of_design.result(core.Design, examples, s.degree)
+        # It is `problem`, but stays the same whichever of many classes is on show.
+        self.overall = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
+        self.problem, self.held_out = self._of_class.result(
+            _showing_class, self.overall, held_out, s.positive
+        )
+        self.examples, self.family = self.problem.examples, self.problem.family
+        self.exact = self.problem.exact
 
     def result(self, compute: Callable[[*Arguments], Value], *arguments: *Arguments) -> Value:
         """`compute(*arguments)`, kept until a setting that its arguments depend on changes.
@@ -58,8 +65,10 @@ class Analysis:
         """
         if any(isinstance(a, core.Descent) for a in arguments):
             cache = self._of_descent
-        elif any(isinstance(a, core.Problem | core.Model) for a in arguments):
+        elif any(a is self.overall or isinstance(a, core.OneVsAll) for a in arguments):
             cache = self._of_problem
+        elif any(isinstance(a, core.Problem | core.Model) for a in arguments):
+            cache = self._of_class
         elif any(isinstance(a, core.Design) for a in arguments):
             cache = self._of_design
         else:
@@ -81,6 +90,14 @@ class Analysis:
             _descend, self.problem, s.solver, s.alpha, s.iterations, start
         )
 
+    @property
+    def fit(self) -> Fit:
+        """What predicts: the exact model or, in one against all, that of every class."""
+        if not self.settings.all_classes:
+            return self.exact
+        with working("Fitting every class"):
+            return self.result(exact_fit, self.overall)
+
     def metrics(self, model: core.Model) -> dict[str, float]:
         return self.result(_metrics, self.problem, model, self.settings.threshold)
 
@@ -88,7 +105,7 @@ class Analysis:
     def trial(self) -> Trial:
         """The exact fit's errors, on its training rows and by cross-validation on all of them."""
         with working("Scoring on unseen rows"):
-            return self.result(Trial.of, self.problem)
+            return self.result(Trial.of, self.overall)
 
     @property
     def scene(self) -> Scene:
@@ -129,6 +146,7 @@ def _split(
     target: str,
     features: tuple[Choice, ...],
     positive: str | None,
+    log_target: bool,
     fill: bool,
     holding_out: bool,
     merged: LabelsOf,
@@ -145,8 +163,20 @@ def _split(
         fill=fill,
         merged_labels=merged,
         dropped_labels=dropped,
+        pool_labels=True,
+        log_target=log_target,
     )
     return hold_out(examples) if holding_out else (examples, None)
+
+
+def _showing_class(
+    problem: core.Problem, held_out: core.Examples | None, label: str | None
+) -> tuple[core.Problem, core.Examples | None]:
+    target = problem.examples.target
+    if label == target.positive or label not in target.classes:
+        return problem, held_out
+    shown = problem.on(problem.examples.with_target(positive=label))
+    return shown, held_out and held_out.with_target(positive=label)
 
 
 def _descend(

@@ -44,6 +44,7 @@ def target_control(choices: Choices, target: str | None) -> None:
 
 def show_controls(choices: Choices, settings: Settings) -> None:
     target_control(choices, settings.target)
+    _target_options(choices, settings)
     _feature_control(choices, settings)
     if choices.topic.degree:
         st.slider(
@@ -84,6 +85,43 @@ def show_controls(choices: Choices, settings: Settings) -> None:
             _more_controls(choices, settings)
 
 
+def _target_options(choices: Choices, settings: Settings) -> None:
+    """Beside the target, whatever makes it more than its column."""
+    if len(choices.labels(settings.target)) > 2:
+        st.toggle(
+            "All classes",
+            help="One against all: a model for each class, and the most probable class wins. "
+            "Turn it off to tell just one class from the rest.",
+            **bound(choices, "all_classes", settings.all_classes),
+        )
+        if not settings.all_classes:
+            _positive_control(choices, settings)
+    if settings.log_target:
+        _log_control(choices, settings)
+    elif choices.changes.get("log_target") and choices.topic.kind == "linear":
+        st.caption("The target is fitted as it is: a value of 0 or less has no logarithm.")
+
+
+def _positive_control(choices: Choices, settings: Settings) -> None:
+    st.selectbox(
+        "The class that counts as 1",
+        choices.labels(settings.target),
+        index=None,
+        placeholder="yes, true, or the last",
+        **bound(choices, "positive", settings.positive),
+    )
+
+
+def _log_control(choices: Choices, settings: Settings) -> None:
+    st.toggle(
+        "Fit the log of the target",
+        help="For a target with a long tail, such as a price. Predictions and errors stay in its "
+        "own units. Every value must be above 0.",
+        disabled=not choices.has_logarithm(settings.target),
+        **bound(choices, "log_target", settings.log_target),
+    )
+
+
 def _feature_control(choices: Choices, settings: Settings) -> None:
     columns: list[Choice] = list(choices.source.profile.columns)
     usable = [name for name in columns if choices.can_be_feature(name, settings.target)]
@@ -120,14 +158,10 @@ def _penalty_control(choices: Choices, settings: Settings) -> None:
 
 
 def _more_controls(choices: Choices, settings: Settings) -> None:
-    if labels := choices.labels(settings.target):
-        st.selectbox(
-            "The class that counts as 1",
-            labels,
-            index=None,
-            placeholder="yes, true, or the last",
-            **bound(choices, "positive", settings.positive),
-        )
+    if len(choices.labels(settings.target)) == 2:
+        _positive_control(choices, settings)
+    if choices.topic.kind == "linear" and not settings.log_target:
+        _log_control(choices, settings)
     st.selectbox(
         "Kind of descent",
         list(METHODS),

@@ -47,6 +47,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "target": str,
     "features": lambda text: tuple(dict.fromkeys(map(_feature, filter(None, text.split(","))))),
     "positive": str,
+    "all_classes": _switch,
+    "log_target": _switch,
     "fill": _switch,
     "hold_out": _switch,
     "degree": int,

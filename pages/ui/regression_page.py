@@ -15,7 +15,7 @@ from .navigation import page_path
 from .picker import offer_example, pick_source, show_assumptions
 from .settings import Choices
 from .topics import TOPICS, Topic
-from .views import compare, export, maths, practise, predict, predict_rows, verdict, watch
+from .views import classes, compare, export, maths, practise, predict, predict_rows, verdict, watch
 from .widgets import explained, open_tab, progress, remembered
 from .workspace import address
 
@@ -34,7 +34,12 @@ def regression_page(topic: Topic, explore: dict[str, View]) -> None:
         links.follow_settings(choices)
         analysis = _set_up(choices)
     if analysis:
+        about_classes = st.container()
+        with about_classes:
+            classes.choose_class(analysis)
         _show_results(analysis, explore)
+        with about_classes, explained():  # Last, since it fits every class.
+            classes.all_together(analysis)
     links.publish_settings(choices)
     _link_onwards(topic)
 

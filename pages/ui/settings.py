@@ -23,7 +23,10 @@ MOVES_THE_MAP = {
     "centre",
     "merged_labels",
     "dropped_labels",
+    "log_target",
 }
+# These were chosen for one target, and do not carry over to the next.
+OF_THE_TARGET = ("positive", "all_classes", "log_target")
 
 
 def columns_of(choice: Choice) -> tuple[str, ...]:
@@ -84,9 +87,23 @@ class Choices:
         if not features and wanted != ():
             features = list(table_profile.features(target, topic.one_number))
         settings = Settings(target, tuple(features[: 1 if topic.single else None]), **chosen)
-        if settings.positive is not None and settings.positive not in self.labels(target):
-            settings = replace(settings, positive=None)
-        return settings if topic.degree else replace(settings, degree=1)
+        labels = self.labels(target)
+        positive = settings.positive if settings.positive in labels else None
+        return replace(
+            settings,
+            positive=positive,
+            # A class that is named alone is fitted alone, against the rest.
+            all_classes=len(labels) > 2 and chosen.get("all_classes", positive is None),
+            log_target=settings.log_target and self.has_logarithm(target),
+            degree=settings.degree if topic.degree else 1,
+        )
+
+    def has_logarithm(self, target: str) -> bool:
+        return self.topic.kind == "linear" and not (self.source.table.frame[target] <= 0).any()
+
+    def show_class(self, label: str) -> None:
+        """Stay with one against all, and show this class's model."""
+        self.change(positive=label, all_classes=True)
 
     def can_be_feature(self, choice: Choice, target: str) -> bool:
         profiles = self.source.profile.columns
@@ -112,4 +129,7 @@ class Choices:
 def _update(changes: dict[str, Any], new: dict[str, Any]) -> None:
     if new.keys() & MOVES_THE_MAP:
         changes.pop("start", None)
+    if "target" in new and new["target"] != changes.get("target"):
+        for name in OF_THE_TARGET:
+            changes.pop(name, None)
     changes.update(new)

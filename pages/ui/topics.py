@@ -53,7 +53,7 @@ TOPICS = {
         Topic(
             "logistic",
             "Logistic",
-            "Predict which of two classes, as a probability.",
+            "Predict a class, as a probability.",
             example="exam",
             kind="logistic",
             degree=1,

@@ -45,10 +45,10 @@ def _remarks(analysis: Analysis) -> tuple[list[str], list[Fix]]:
     """What changes the numbers and is easy to overlook, and the ways to undo it."""
     examples, s = analysis.examples, analysis.settings
     remarks, fixes = examples.blank_notes(), []
-    if label_notes := examples.label_notes():
-        remarks += label_notes
+    remarks += examples.label_notes()
+    if examples.merged or examples.dropped:
         fixes.append(Fix("Restore the labels", {"merged_labels": (), "dropped_labels": ()}))
-    if len(examples.target.labels) > 2:
+    if s.log_target or (len(examples.target.labels) > 2 and not s.all_classes):
         remarks += examples.target.notes()
 
     columns = tuple(name for name in s.features if isinstance(name, str))

@@ -49,6 +49,9 @@ class Settings:
     merged_labels: tuple[tuple[str, str], ...] = ()
     dropped_labels: tuple[tuple[str, str], ...] = ()
     solver: Literal["gradient_descent", "momentum"] = "gradient_descent"
+    log_target: bool = False
+    # One against all. `positive` is then the class whose model is on show.
+    all_classes: bool = False
 
 
 def _require(holds: bool, otherwise: str) -> None:
