@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from .grid import Cells
+from .grid import Cells, distinct
 from .table import ReadOptions, Style
 
 # The usual ways to write that a number or a date is missing, in lower case.
@@ -20,7 +20,6 @@ MISSING = frozenset(
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )
 LONGEST_VALUE = 80  # No pattern is tried on a longer cell, so none can take long.
-NO_CELLS = pd.Series([], dtype="str")
 
 
 def is_missing(cell: str) -> bool:
@@ -46,7 +45,7 @@ class Column:
     style: Style = field(default_factory=dict)
     doubts: dict[str, Doubt] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # Each completes "In `name`, …".
-    unread: pd.Series = field(default_factory=lambda: NO_CELLS)  # Text that is now missing.
+    unread: dict[str, np.ndarray] = field(default_factory=dict)  # Each text now missing: its rows.
 
     def choose(self, option: str, cell: str, readings: dict[Any, str]) -> Any:
         """The option if it is set. Or else, in doubt, the precedent or the first reading."""
@@ -60,13 +59,25 @@ class Column:
     def finish(self, values: Any) -> "Column":
         self.values, is_blank = values, np.asarray(pd.isna(values))
         if np.count_nonzero(is_blank) > self.cells.null_count:
-            texts = pc.utf8_trim_whitespace(self.cells.filter(is_blank))
-            unread = pd.Series(texts, np.flatnonzero(is_blank), dtype="str")
-            self.unread = unread[unread > ""]
+            texts, which = distinct(pc.utf8_trim_whitespace(self.cells.filter(is_blank)))
+            order = np.flatnonzero(is_blank)[np.argsort(which, kind="stable")]
+            rows = np.split(order, np.bincount(which).cumsum()[:-1])
+            self.unread = dict(zip(texts.to_pylist(), rows, strict=True))
+            self.unread.pop("", None)
         return self
 
-    def strays(self) -> pd.Series:
+    def strays(self) -> dict[str, np.ndarray]:
         """The unread cells that are not just a way to write "missing"."""
-        if self.unread.empty:
-            return self.unread
-        return self.unread[~self.unread.isin(list(filter(is_missing, self.unread.unique())))]
+        return {text: rows for text, rows in self.unread.items() if not is_missing(text)}
+
+    def drop_rows(self, positions: list[int]) -> None:
+        """`unread` still counts the rows as they were."""
+        size = len(self.values) - len(positions)
+        is_tail = min(positions) == size  # Then a slice will do, which copies nothing.
+        kept = slice(size) if is_tail else np.delete(np.arange(len(self.values)), positions)
+        left = {text: rows[~np.isin(rows, positions)] for text, rows in self.unread.items()}
+        self.unread = {text: rows for text, rows in left.items() if len(rows)}
+        self.values = self.values[kept]
+        if isinstance(labels := self.values, pd.Categorical):
+            is_used = np.bincount(labels.codes + 1, minlength=len(labels.categories) + 1)[1:] > 0
+            self.values = labels.set_categories(labels.categories[is_used])

@@ -3,13 +3,13 @@
 import datetime
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .column import LONGEST_VALUE, Column
+from .column import Column
 from .grid import distinct
 
 MONTH_NAMES = (  # English, German, French, Spanish and Portuguese
@@ -34,58 +34,42 @@ MONTHS = {
     if spelling != "jui"
 } | {f"q{quarter}": 3 * quarter - 2 for quarter in (1, 2, 3, 4)}
 SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "us")
-USUAL_LAST_YEAR = 2039
-LEAP_YEAR = 2000
+USUAL_LAST_YEAR, LEAP_YEAR = 2039, 2000
 
+# These patterns are read by both Python and Arrow, so they keep to plain syntax.
 YEAR, ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
 DAY, MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>\d\d?)"
 NAME, GAP = r"(?P<month>[a-zäçéû]{3,10})", r"(?: de |[-/.,]? ?|\., )"
-EITHER_ORDER = rf"{DAY}(?:[-/]|\. ?){MONTH}(?:[-/]|\. ?){ANY_YEAR}"
+ANY_ORDER = rf"{DAY}(?:[-/]|\. ?){MONTH}(?:[-/]|\. ?){ANY_YEAR}"
 COMPACT = rf"{YEAR}(?:(?P<month>\d\d)(?P<day>\d\d)?)?"
-LAYOUTS = [
-    re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?{layout}", re.ASCII)
-    for layout in (
-        EITHER_ORDER,
-        rf"{YEAR}[-/.年]{MONTH}[-/.月]{DAY}日?",
-        rf"{DAY}{GAP}{NAME}{GAP}{ANY_YEAR}",
-        rf"{NAME}{GAP}{DAY}(?:[-/ ]|, ?){ANY_YEAR}",
-        rf"{NAME}(?:[-/ ]|[.,] |'| '){ANY_YEAR}",
-        rf"{YEAR}[-/ ]{NAME}(?:[-/ ]{DAY})?",
-        rf"{YEAR}[-/m]{MONTH}",
-        rf"{MONTH}[-/]{YEAR}",
-        rf"{YEAR}[- ]?(?P<month>q[1-4])",
-        rf"(?P<month>q[1-4])[- ]?{YEAR}",
-        COMPACT,
-    )
-]
-# These two are read by both Python and Arrow, so they keep to plain syntax.
-HALF = r" ?(?P<half>[aApP]\.?[mM]\.?)?"
-TIME = (
-    r"(?P<minus>-)?(?P<hour>\d{1,5}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
-    rf"(?P<fraction>\.\d+)?{HALF}"
+LAYOUTS = (
+    ANY_ORDER,
+    rf"{YEAR}[-/.年]{MONTH}[-/.月]{DAY}日?",
+    rf"{DAY}{GAP}{NAME}{GAP}{ANY_YEAR}",
+    rf"{NAME}{GAP}{DAY}(?:[-/ ]|, ?){ANY_YEAR}",
+    rf"{NAME}(?:[-/ ]|[.,] |'| '){ANY_YEAR}",
+    rf"{YEAR}[-/ ]{NAME}(?:[-/ ]{DAY})?",
+    rf"{YEAR}[-/m]{MONTH}",
+    rf"{MONTH}[-/]{YEAR}",
+    rf"{YEAR}[- ]?(?P<month>q[1-4])",
+    rf"(?P<month>q[1-4])[- ]?{YEAR}",
 )
-MOMENT = (
-    r"^(?P<day>.*?)(?:(?:(?:t|,? | at )(?P<hour>\d\d?):|t(?P<compact_hour>\d\d))(?P<minute>[0-5]\d)"
-    rf"(?::?(?P<second>[0-5]\d)(?P<fraction>\.\d+)?)?{HALF} ?(?:z|utc|gmt)?"
-    r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+SECONDS = r"(?P<second>[0-5]\d)"
+ENDING = r"(?P<fraction>\.\d+)? ?(?P<half>[aApP]\.?[mM]\.?)?"
+TIME = rf"(?P<minus>-)?(?P<hour>\d{{1,5}}):(?P<minute>[0-5]\d)(?::{SECONDS})?{ENDING}"
+CLOCK = (
+    rf"(?:(?:t|,? | at )(?P<hour>\d\d?):|t(?P<compact_hour>\d\d))(?P<minute>[0-5]\d)"
+    rf"(?::?{SECONDS})?{ENDING} ?(?:z|utc|gmt)?"
+    r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 )
+ANY_DAY = "|".join([*LAYOUTS, r"[12]\d{7}(?=t)"])
+ANY_DATE = re.compile(re.sub(r"\?P<\w+>", "?:", f"{WEEKDAY}({ANY_DAY})(?:{CLOCK})?"))
 
 
 def is_date(cell: str) -> bool:
-    moment = re.match(MOMENT, " ".join(cell.lower().split()))
-    return bool(moment and _parts(moment["day"], bool(moment["compact_hour"]))[0] >= 0)
-
-
-def _parts(day: str, compact: bool) -> tuple[int, int, int, bool]:
-    """Year, month, day (0 if there is none), and whether they could be in another order."""
-    for layout in LAYOUTS if compact else LAYOUTS[:-1]:
-        if len(day) < LONGEST_VALUE and (found := layout.fullmatch(day)):
-            parts = found.groupdict()
-            month = parts["month"] or "1"
-            if month in MONTHS or month.isdigit():
-                number = MONTHS.get(month) or int(month)
-                return int(parts["year"]), number, int(parts.get("day") or 0), layout is LAYOUTS[0]
-    return -1, 0, 0, False
+    found = ANY_DATE.fullmatch(" ".join(cell.lower().split()))
+    return bool(found and all(word in MONTHS for word in re.findall("[a-zäçéû]{3,}", found[1])))
 
 
 def read_dates(column: Column, compact: bool = False) -> Column:
@@ -94,13 +78,15 @@ def read_dates(column: Column, compact: bool = False) -> Column:
         column.cells[:8].cast("timestamp[us]")  # Fails sooner on a few cells.
         return column.finish(column.cells.cast("timestamp[us]").to_numpy().copy())
     spelled, text_of_cell = distinct(column.cells)
-    texts = pc.replace_substring_regex(pc.utf8_lower(spelled), r"[\s\x{a0}\x{202f}]+", " ")
-    moments = pc.extract_regex(pc.utf8_trim_whitespace(texts), MOMENT)
+    texts = pc.replace_substring_regex(pc.utf8_lower(spelled), r"\s\s+|[\x{a0}\x{202f}]", " ")
+    moments = pc.extract_regex(pc.utf8_trim_whitespace(texts), f"^(?P<day>.*?)(?:{CLOCK})?$")
     days, day_of_text = distinct(moments.field("day"))
-    compact = compact or bool(pc.max(moments.field("compact_hour")).as_py())
-    parts = np.array([_parts(day, compact) for day in days.to_pylist()])
+    parts = _parts(days, compact or bool(pc.max(moments.field("compact_hour")).as_py()))
     examples = spelled.take(np.unique(day_of_text, return_index=True)[1])
-    dates = _Days(column, examples, *parts.T).dates()[day_of_text]
+    for settle in (_settle_order, _settle_day_or_year, _settle_century):
+        parts = settle(parts, examples, column)
+    if np.any((parts.year > 0) & (parts.day < 0)):
+        column.remarks.append("dates without a day were set to the first of their period")
 
     seconds = _seconds(moments) + 3600 * _numbers(moments, "compact_hour")
     seconds[seconds > 86_400] = np.nan
@@ -108,107 +94,122 @@ def read_dates(column: Column, compact: bool = False) -> Column:
     if zone.any():
         seconds -= np.where(_starts_with(moments, "sign", "-"), -zone, zone)
         column.remarks.append("times with a time zone were converted to UTC")
-    return column.finish((dates + np.rint(seconds * 1e6).astype("m8[us]"))[text_of_cell])
+    dates = parts.dates()[day_of_text] + np.rint(seconds * 1e6).astype("m8[us]")
+    return column.finish(dates[text_of_cell])
 
 
-class _Days:
-    """The different days of a column, and the three questions that they can leave open."""
+class Parts(NamedTuple):
+    """The numbers in each of a column's different days. What a day does not give is −1."""
 
-    def __init__(self, column: Column, texts: pa.Array, *parts: np.ndarray) -> None:
-        self.column, self.texts = column, texts
-        self.year, self.month, self.day = parts[:3]
-        self.is_unordered = parts[3].astype(bool)
+    year: np.ndarray
+    month: np.ndarray
+    day: np.ndarray
+    in_any_order: np.ndarray
+
+    @property
+    def has_short_year(self) -> np.ndarray:
+        return (self.year >= 0) & (self.year < 100)
+
+    def up_to(self, last: int) -> "Parts":
+        year = np.where(self.has_short_year, last - (last - self.year) % 100, self.year)
+        return self._replace(year=year)
 
     def dates(self) -> np.ndarray:
-        if self.is_unordered.any():
-            self.year, self.month, self.day = self._in_order(self._choose_order())
-        self._choose_day_or_year()
-        if np.any((self.year >= 0) & (self.day == 0)):
-            self.column.remarks.append("dates without a day were set to the first of their period")
-        self.day = np.where((self.day == 0) & ~self.is_unordered, 1, self.day)
-        return _calendar(self.year, self.month, self.day, self._choose_last_year())
+        """NaT for the likes of 31 February."""
+        year = self.up_to(USUAL_LAST_YEAR).year
+        month = (12 * (year - 1970) + self.month - 1).astype("M8[M]")
+        date = month.astype("M8[D]") + (abs(self.day) - 1).astype("m8[D]")
+        exists = (
+            (year > 0) & (self.month > 0) & (self.month <= 12) & (date.astype("M8[M]") == month)
+        )
+        return np.where(exists, date, np.datetime64("NaT", "D"))
 
-    def _in_order(self, order: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        usual = self.year, self.month, self.day
-        other = {"month": (self.year, self.day, self.month), "year": usual[::-1]}.get(order, usual)
-        return tuple(np.where(self.is_unordered, other, usual))
 
-    def _choose_order(self) -> str:
-        """The order under which most dates exist."""
-        unordered = self.texts.filter(self.is_unordered)
-        is_dotted = "." in unordered[0].as_py()[:6]
-        orders = ["day", "month"] if is_dotted else ["month", "day"]
-        if pc.all(pc.match_substring_regex(unordered, r"^\d\d\D\d\d\D\d\d(\D|$)")).as_py():
-            orders.append("year")
-        dates = {order: _calendar(*self._in_order(order)) for order in orders}
-        existing = {order: np.count_nonzero(~np.isnat(dates[order])) for order in orders}
-        best = [order for order in orders if existing[order] == max(existing.values())]
-        # Read year first, the days of ordinary dates would spread them over thirty years.
-        if best[-1] == "year" != best[0] and _spread(dates["year"]) > _spread(dates[best[0]]):
-            best.pop()
-        differs = np.any([dates[o].view(int) != dates[best[0]].view(int) for o in best], axis=0)
-        if not differs.any():
-            if len(best) == 1:
-                self.column.style["date_order"] = best[0]
-                self.column.remarks.append(f"dates were read with the {best[0]} first")
-            return best[0]
+def _parts(days: pa.Array, compact: bool) -> Parts:
+    numbers, in_any_order = np.full((3, len(days)), -1), np.zeros(len(days), bool)
+    for layout in (*LAYOUTS, COMPACT) if compact else LAYOUTS:
+        waiting = np.flatnonzero(numbers[1] < 0)
+        found = pc.extract_regex(days.take(waiting), f"^{WEEKDAY}{layout}$")
+        matched, found = waiting[found.is_valid().to_numpy(False)], found.drop_null()
+        for row, group, absent in ((0, "year", -1), (1, "month", 1), (2, "day", -1)):
+            if len(matched) and group in found.type.names:
+                texts, which = distinct(found.field(group))
+                known = MONTHS | {"": absent}
+                values = [int(x) if x.isdigit() else known.get(x, -1) for x in texts.to_pylist()]
+                numbers[row, matched] = np.array(values)[which]
+        in_any_order[matched] = layout == ANY_ORDER
+        if len(matched) == len(waiting):
+            break
+    return Parts(numbers[0], numbers[1], numbers[2], in_any_order)
+
+
+def _settle_order(parts: Parts, examples: pa.Array, column: Column) -> Parts:
+    """The order under which most dates exist."""
+    year, month, day, is_open = parts
+    if not is_open.any():
+        return parts
+    texts = examples.filter(is_open)
+    orders = {"month": (year, day, month), "day": (year, month, day)}
+    if "." in texts[0].as_py()[:6]:
+        orders = dict(reversed(orders.items()))
+    if pc.all(pc.match_substring_regex(texts, r"^\d\d\D\d\d\D\d\d(\D|$)")).as_py():
+        orders["year"] = (day, month, year)
+    readings = {
+        order: Parts._make([*np.where(is_open, x, parts[:3]), is_open])
+        for order, x in orders.items()
+    }
+    dates = {order: reading.dates() for order, reading in readings.items()}
+    existing = {order: days[~np.isnat(days)] for order, days in dates.items()}
+    best = [order for order in orders if len(existing[order]) == max(map(len, existing.values()))]
+    # Read year first, the days of ordinary dates would spread them over thirty years.
+    if best[-1] == "year" != best[0] and (
+        len(existing["year"]) < 3 or np.ptp(existing["year"]) >= np.ptp(existing[best[0]])
+    ):
+        best.pop()
+    differs = np.sum([dates[order].view(int) != dates[best[0]].view(int) for order in best], axis=0)
+    if differs.any():
         at = int(differs.argmax())
-        readings = {order: f"{order} first ({dates[order][at].astype('M8[D]')})" for order in best}
-        return self.column.choose("date_order", self.texts[at].as_py(), readings)
+        meanings = {order: f"{order} first ({dates[order][at]})" for order in best}
+        return readings[column.choose("date_order", examples[at].as_py(), meanings)]
+    if len(best) == 1:
+        column.style["date_order"] = best[0]
+        column.remarks.append(f"dates were read with the {best[0]} first")
+    return readings[best[0]]
 
-    def _choose_day_or_year(self) -> None:
-        """Jan 05 is a month and a year, or a month and a day."""
-        is_short = (self.day == 0) & (self.year >= 0) & (self.year < 100) & ~self.is_unordered
-        if is_short.any() and 1 <= self.year[is_short].min() <= self.year[is_short].max() <= 31:
-            readings = {"year": "a month and a year", "day": f"a month and a day (of {LEAP_YEAR})"}
-            cell = self.texts[int(is_short.argmax())].as_py()
-            if self.column.choose("short_dates", cell, readings) == "day":
-                self.day = np.where(is_short, self.year, self.day)
-                self.year = np.where(is_short, LEAP_YEAR, self.year)
 
-    def _choose_last_year(self) -> int:
-        """The usual century is doubted if it puts dates in the future, or far from the others."""
-        short = np.flatnonzero((self.year >= 0) & (self.year < 100))
-        column, now = self.column, datetime.date.today().year
-        if not len(short):
-            return USUAL_LAST_YEAR
-        last = column.options.last_year or USUAL_LAST_YEAR
-        precedent = column.precedent.get("last_year", last)
-        years = {end: _full_year(self.year[short], end) for end in (precedent, last, now, 1999)}
-        is_odd = years[last].max() > now or np.ptp(years[last]) > max(50, np.ptp(years[1999]))
-        if not column.options.last_year and (is_odd or np.any(years[precedent] != years[last])):
-            ends = sorted(
-                years, key=lambda end: end != now or np.ptp(years[end]) >= np.ptp(years[last])
+def _settle_day_or_year(parts: Parts, examples: pa.Array, column: Column) -> Parts:
+    """Jan 05 is a month and a year, or a month and a day."""
+    is_open = parts.has_short_year & (parts.day < 0)
+    if is_open.any() and 1 <= parts.year[is_open].min() <= parts.year[is_open].max() <= 31:
+        meanings = {"year": "a month and a year", "day": f"a month and a day (of {LEAP_YEAR})"}
+        if column.choose("short_dates", examples.filter(is_open)[0].as_py(), meanings) == "day":
+            year, day = (
+                np.where(is_open, LEAP_YEAR, parts.year),
+                np.where(is_open, parts.year, parts.day),
             )
-            at = int(np.ptp(list(years.values()), axis=0).argmax())
-            different = {years[end].tobytes(): end for end in reversed(ends)}.values()
-            readings = {
-                end: f"{years[end][at]} (years from {end - 99} to {end})"
-                for end in ends
-                if end in different or end == precedent != last
-            }
-            last = column.choose("last_year", self.texts[int(short[at])].as_py(), readings)
-        column.style["last_year"] = last
-        column.remarks.append(f"two digits were read as a year from {last - 99} to {last}")
-        return last
+            return parts._replace(year=year, day=day)
+    return parts
 
 
-def _full_year(year: np.ndarray, last: int) -> np.ndarray:
-    return np.where((year >= 0) & (year < 100), last - (last - year) % 100, year)
-
-
-def _calendar(
-    year: np.ndarray, month: np.ndarray, day: np.ndarray, last_year: int = USUAL_LAST_YEAR
-) -> np.ndarray:
-    """NaT for the likes of 31 February."""
-    digits = np.where(year < 0, 0, 10_000 * _full_year(year, last_year) + 100 * month + day)
-    texts = pa.array(digits).cast(pa.string()).to_numpy(False)
-    return pd.to_datetime(texts, format="%Y%m%d", errors="coerce").to_numpy("M8[us]")
-
-
-def _spread(dates: np.ndarray) -> float:
-    known = dates[~np.isnat(dates)]
-    return float(np.ptp(known.view(int))) if len(known) > 2 else np.inf
+def _settle_century(parts: Parts, examples: pa.Array, column: Column) -> Parts:
+    """The usual century is doubted if it puts dates in the future, or far from the others."""
+    is_open, now = parts.has_short_year, datetime.date.today().year
+    if not is_open.any():
+        return parts
+    last = column.options.last_year or column.precedent.get("last_year", USUAL_LAST_YEAR)
+    years = {end: parts.up_to(end).year[is_open] for end in (last, USUAL_LAST_YEAR, now, 1999)}
+    spread = {end: np.ptp(years[end]) for end in years}
+    is_odd = years[last].max() > now or spread[last] > max(50, spread[1999])
+    if not column.options.last_year and (is_odd or np.any(years[last] != years[USUAL_LAST_YEAR])):
+        at = int(years[last].argmax())
+        meanings: dict[int, str] = {}
+        for end in [now, *years] if spread[now] < spread[last] else years:
+            meaning = f"{years[end][at]} (the column then ends in {years[end].max()})"
+            meanings |= {} if meaning in meanings.values() else {end: meaning}
+        last = column.choose("last_year", examples.filter(is_open)[at].as_py(), meanings)
+    column.style["last_year"] = last
+    column.remarks.append(f"two digits were read as a year from {last - 99} to {last}")
+    return parts.up_to(last)
 
 
 def read_day_counts(column: Column) -> Column | None:

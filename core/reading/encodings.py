@@ -46,11 +46,11 @@ def previews(data: bytes) -> dict[str, list[str]]:
     }
 
 
-def ask_encoding(data: bytes, encoding: str, titles: list[str], receipt: Receipt) -> None:
+def ask_encoding(data: bytes, titles: list[str], receipt: Receipt) -> None:
     """Show what the guess made of the columns' names, or else of the first words it affects."""
     sample = _sample(data)
     words = [title for title in titles if not title.isascii()]
-    words = words or _foreign_words(sample.decode(encoding, "replace"))
+    words = words or _foreign_words(sample.decode("cp1252", "replace"))
     others = [other for other in LANGUAGES if other != "cp1252" and not other.startswith("utf")]
     likeliest = charset_normalizer.from_bytes(sample, cp_isolation=others).best()
     other = likeliest.encoding if likeliest else others[0]

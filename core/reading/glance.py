@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..common.errors import DataError
 from .encodings import previews
 from .receipt import Receipt
-from .source import GUESSED_ENCODINGS, guess_encoding, refuse_other_formats
+from .source import guess_encoding, refuse_other_formats
 from .table import ReadOptions
 from .workbook import Workbook, is_workbook
 
@@ -31,7 +31,7 @@ def glance(data: bytes, options: ReadOptions) -> Glance:
         else:
             refuse_other_formats(data)
             seen.previews = previews(data)
-            encoding = options.encoding or guess_encoding(data, GUESSED_ENCODINGS)
+            encoding = options.encoding or guess_encoding(data)
             lines = data[: 2**16].decode(encoding, "replace").splitlines()[:LINES]
         seen.lines = [line[:CHARACTERS].replace("\0", "") for line in lines]
     return seen

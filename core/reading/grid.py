@@ -26,8 +26,19 @@ class Grid:
     is_short: np.ndarray
     stored_as_numbers: set[int] = field(default_factory=set)  # Columns of a sheet.
 
+    def only(self, keep: np.ndarray) -> "Grid":
+        size = np.count_nonzero(keep)
+        is_prefix = keep[:size].all()  # Then a slice will do, which copies nothing.
+        columns, surplus = (
+            [cells[:size] if is_prefix else cells.filter(keep) for cells in part]
+            for part in (self.columns, self.surplus)
+        )
+        return Grid(columns, surplus, self.rows[keep], self.is_short[keep], self.stored_as_numbers)
+
     def rows_at(self, positions: np.ndarray) -> list[Row]:
-        columns = [cells.take(positions).to_pylist() for cells in self.columns[:JUDGED_COLUMNS]]
+        first, last = int(positions[0]), int(positions[-1])  # `take` would copy whole columns.
+        near = (cells[first : last + 1] for cells in self.columns[:JUDGED_COLUMNS])
+        columns = [cells.take(positions - first).to_pylist() for cells in near]
         return [[(cell or "").strip() for cell in row] for row in zip(*columns, strict=True)]
 
 

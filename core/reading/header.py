@@ -6,17 +6,16 @@ from itertools import pairwise
 
 from ..common.errors import DataError
 from ..data.features import label_key
-from .column import LONGEST_VALUE
 from .grid import Row, filled
 from .kinds import PLAIN_NUMBER, Profile, is_comment, is_rule, kind_of
 from .receipt import Receipt, quote_row
 
 LONGEST_PREAMBLE = 40
-MOST_UNIT_ROWS = 3
-BOUND = re.compile(r"[<>≤≥~≈]=? ?\d")
+MOST_UNIT_ROWS, TALLEST_HEADER = 3, 8
+MARKERS = ("#", "%", "//")
 YEAR = re.compile(r"(18|19|20|21)\d\d")
 UNIT = re.compile(
-    r"""[(\[].*[)\]] | [^\w\s]+ | .*[/%°²³$€£].* | in\s.+
+    r"""[(\[].*[)\]] | [^\w\s]+ | .{0,8}[/%°²³$€£].{0,8} | in\s.+
     | [kmcµμnM]?(m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol)[23]? | [KCFh]
     | (?i: units? | yr | mo | hr | min | secs? | ft | in | lbs? | mph | ppm | psi | bar | rpm
          | usd | eur | gbp | dollars | years? | days? | hours? | minutes | seconds | volts?
@@ -49,19 +48,20 @@ def find_header(
     if header is None:
         return None, top
     start = header + 1
-    for at in range(start, min(start + MOST_UNIT_ROWS, len(head) - 1)):
+    for at in range(start, min(start + LONGEST_PREAMBLE, len(head) - 1)):
         row, is_tall = head[at], start > header + 1
         if is_rule(row) or (not keys and row != head[header] and _heads(row, profile, is_tall)):
-            receipt.skipped([at + 1], f"units or more headings ({quote_row(row)})")
             start = at + 1
         elif any(row):
             break
+    if more := [at + 1 for at in range(header + 1, start) if any(head[at])]:
+        receipt.skipped(more, f"units or more headings ({quote_row(head[more[0] - 1])})")
     return header, start
 
 
 def unmarked(row: Row, profile: Profile) -> Row:
     """The row without a mark such as # or Data: that stands before a name for each column."""
-    is_marked = any(cell in ("#", "%", "//") or cell.endswith(":") for cell in row[:1])
+    is_marked = any(cell in MARKERS or cell.endswith(":") for cell in row[:1])
     return row[1:] if is_marked and len(row) == profile.length + 1 else row
 
 
@@ -88,12 +88,12 @@ def _guess_header(head: list[Row], profile: Profile, receipt: Receipt) -> int | 
 
     header = _best_names(head[:first], profile, receipt)
     is_fuller = header is None or filled(head[first]) > filled(head[header])
-    if is_fuller and _is_run_of_years(head[first], profile):
+    if (is_fuller or not head[first][0]) and _is_run_of_years(head[first], profile):
         return first
     if header is not None:
         row = unmarked(head[header], profile)
         fitting, other = profile.tally(row)
-        is_like_data = other == 1 and (profile.shared_labels(row) or BOUND.match(row[-1]))
+        is_like_data = other == 1 and (profile.shared_labels(row) or _is_bound(row[-1]))
         return ask(header, True) if fitting >= max(1, other) or is_like_data else header
 
     top = _top_of_data(head, profile)
@@ -126,8 +126,8 @@ def _first_data_row(head: list[Row], profile: Profile) -> int | None:
         row = head[at]
         if any(row) and not _is_remark(row):
             is_apart = not any(head[at - 1]) and len(head) - at > at - first
-            is_named = any(map(profile.is_names, head[:first])) if is_apart else False
-            is_new = (is_apart and not is_named) or filled(row) > widest
+            is_table = is_apart and at - first > 2 and any(map(profile.is_names, head[:first]))
+            is_new = (is_apart and not is_table) or filled(row) > widest
             if is_new and profile.is_names(row) and row not in head[:at]:
                 return next((later for later in data if later > at), first)
             widest = max(widest, filled(row))
@@ -135,55 +135,57 @@ def _first_data_row(head: list[Row], profile: Profile) -> int | None:
 
 
 def _best_names(above: list[Row], profile: Profile, receipt: Receipt) -> int | None:
-    """Of the rows above the data, the lowest that could name the columns and is not outranked."""
+    """Of the rows of words just above the data, the one that tells most columns apart."""
     rows = {at: unmarked(row, profile) for at, row in enumerate(above) if any(row)}
-    last = max(rows, default=0)
-    plain = [at for at in rows if not _is_remark(above[at]) and _could_name(rows[at], profile)]
+    able = [at for at, row in rows.items() if _could_name(row, profile)]
+    plain = [at for at in able if not _is_remark(above[at])]
     # A comment gives the names only from just above the data, with exactly one for each column.
     remarks = [
         at
         for at in list(rows)[-MOST_UNIT_ROWS:]
-        if _is_remark(above[at])
-        and len(rows[at]) == profile.length
-        and not (profile.is_spaced and rows[at][0] in ("#", "%", "//"))
-        and not any(cell.endswith(":") for cell in rows[at][1:])
-        and _could_name(rows[at], profile)
+        if at in able and at not in plain and len(rows[at]) == profile.length
+        if rows[at][0] not in MARKERS or not profile.is_spaced
+        if not any(cell.endswith(":") for cell in rows[at])
     ]
-    is_marked = last in remarks and rows[last] != above[last]
-    candidates = plain
-    if is_marked or all(_is_units(rows[at]) for at in plain):
-        candidates = sorted(remarks if is_marked else plain + remarks)
+    is_marked = max(rows, default=0) in remarks and rows[remarks[-1]] != above[remarks[-1]]
+    has_names = not is_marked and not all(_is_units(rows[at]) for at in plain)
+    candidates = plain if has_names else sorted(plain + remarks)
     if not candidates:
         return None
 
-    header = candidates.pop()
-    if header - 2 in candidates and filled(above[header - 1]) > 1 and _is_units(above[header - 1]):
-        return header - 2  # Units stand under the names, even where a row of codes follows them.
-    for at in reversed(candidates):
-        upper, lower = rows[at], rows[header]
-        has_repeats = len(set(upper) - {""}) <= filled(upper) * 2 / 3
-        if has_repeats or not all(map(is_rule, above[at + 1 : header])):
+    def names_in(at: int) -> int:
+        row = rows[at]
+        values = profile.tally(row)[0] + profile.shared_labels(row) + sum(map(_is_bound, row))
+        return 0 if _is_units(row) else len(set(row) - {""}) - values
+
+    best = lowest = candidates[-1]
+    for at in range(lowest - 1, max(-1, lowest - TALLEST_HEADER), -1):
+        if not any(above[at]) and filled(rows[lowest]) >= profile.fill - 1:
             break
-        if _is_units(lower) or _hints_at_data(lower, profile):
-            outranks = filled(upper) >= filled(lower) - 1
-        elif len(upper) != len(lower) or profile.is_spaced or at in remarks:
-            outranks = False  # Split at spaces, a title can have a word for each column.
-        elif filled(upper) == filled(lower):
-            outranks = filled(upper) > 2 or len(profile.value_kinds) == 1
-            if outranks and len(set(lower)) == len(lower) and profile.is_names(lower):
+        if len(above[at]) > max(len(above[lowest]), profile.length) and not is_rule(above[at]):
+            break
+        if at not in candidates:
+            continue
+        # A title of two phrases, or split at spaces, can have a cell for each column.
+        is_title = (
+            profile.is_spaced or at in remarks or len(profile.value_kinds) == profile.fill == 2
+        )
+        is_tied = names_in(at) == names_in(best) and filled(rows[at]) >= filled(rows[best])
+        if names_in(at) > names_in(best) or (is_tied and (at < best - 1 or not is_title)):
+            if is_tied and at == best - 1 and profile.is_names(rows[best]):
                 receipt.assume(
-                    f"Row {at + 1} ({quote_row(upper)}) was read as the header. "
-                    f"It could also be a title above row {header + 1} ({quote_row(lower)}).",
-                    f"Read row {header + 1} as the header",
-                    header_row=header + 1,
+                    f"Row {at + 1} ({quote_row(rows[at])}) was read as the header. "
+                    f"It could also be a title above row {best + 1} ({quote_row(rows[best])}).",
+                    f"Read row {best + 1} as the header",
+                    header_row=best + 1,
                 )
                 return at
-        else:
-            outranks = filled(upper) > filled(lower)
-        if not outranks:
-            break
-        header = at
-    return header
+            best = at
+    return best
+
+
+def _is_bound(cell: str) -> bool:
+    return bool(re.match(r"[<>≤≥~≈]=? ?\d", cell))
 
 
 def _could_name(row: Row, profile: Profile) -> bool:
@@ -198,25 +200,21 @@ def _could_name(row: Row, profile: Profile) -> bool:
 
 def _heads(row: Row, profile: Profile, is_tall: bool) -> bool:
     """Whether a row under the names holds units or descriptions, and not bad data."""
-    if not any(row) or _hints_at_data(row, profile):
+    fitting, other = profile.tally(row)
+    if not any(row) or fitting or profile.shared_labels(row) or any(map(_is_bound, row)):
         return False
-    _, other = profile.tally(row)
     if set(row) <= {"", "-", "–", "—"} or (
         other and (is_tall or _is_units(row) or is_index_name(row))
     ):
         return True
     has_label = any(cell and at not in profile.value_kinds for at, cell in enumerate(row))
     words = {cell for at, cell in enumerate(row) if at in profile.value_kinds}
-    return other > 1 and (not has_label or (other == len(profile.value_kinds) and len(words) > 1))
-
-
-def _hints_at_data(row: Row, profile: Profile) -> bool:
-    """Whether a row of mostly text has a value, a recurring label or a bound such as <0.1."""
-    return bool(profile.tally(row)[0] or profile.shared_labels(row) or any(map(BOUND.match, row)))
+    is_many = other > 1 or (other == 1 and not row[0])
+    return is_many and (not has_label or (other == len(profile.value_kinds) and len(words) > 1))
 
 
 def _is_units(row: Row) -> bool:
-    cells = [cell[:LONGEST_VALUE].removeprefix("#") or cell for cell in row if cell]
+    cells = [cell.removeprefix("#") or cell for cell in row if cell]
     return sum(bool(UNIT.fullmatch(cell)) for cell in cells) > 0.7 * len(cells)
 
 

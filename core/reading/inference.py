@@ -19,22 +19,24 @@ from .dates import read_dates, read_day_counts, read_times
 from .kinds import kind_of
 from .labels import read_labels
 from .numbers import read_numbers, read_plain
-from .receipt import Receipt, row_list
+from .receipt import Receipt
 from .totals import MENTION
 
 MANY_ROWS = 20_000  # From here on, a column is worth a thread.
-SAMPLE_CELLS, FEW_LEVELS = 40, 10
+SAMPLE_CELLS, FEW_LEVELS = 30, 10
 DATE_NAME = re.compile("date|datum|fecha|day", re.IGNORECASE)
-STAND_IN = re.compile(r"-9|-?99+(\.9+)?|-200|-9900")
 
 
 def read_columns(unread: dict[str, Column], receipt: Receipt) -> tuple[dict[str, Column], dict]:
     """The columns once read, and the decimal mark and date order of the table."""
 
     def read(name: str, **settled: Any) -> Column:
-        column = unread[name]
+        blank = unread[name]
         with np.errstate(over="ignore", invalid="ignore"):
-            return _read(name, replace(column, options=replace(column.options, **settled)))
+            column = _read(name, replace(blank, options=replace(blank.options, **settled)))
+        if not column.doubts and not settled:
+            column.cells = blank.cells = None  # The text takes more room than the values.
+        return column
 
     is_large = len(next(iter(unread.values())).cells) > MANY_ROWS
     with ThreadPoolExecutor(2) as pool:
@@ -68,7 +70,8 @@ def _settle(option: str, columns: list[Column], decimal: str | None) -> tuple[st
     if option == "date_order":
         is_european = separator == ";" or decimal == ","
         return precedent or ("day" if is_european else guesses[0]), False
-    if separator in (",", " ") and not any("," in c.doubts[option].cell for c in doubtful):
+    has_comma = any("," in column.doubts[option].cell for column in doubtful)
+    if not has_comma and (separator in (",", " ") or (precedent == "." and separator != ";")):
         return ".", precedent != ","
     return "," if "," in guesses else ".", False
 
@@ -105,7 +108,7 @@ def _read(name: str, blank: Column) -> Column:
     if plain := read_plain(fresh()):
         return plain if wanted or "decimal" in plain.style else _as_code(name, fresh()) or plain
 
-    cells = blank.cells.drop_null()
+    cells = blank.cells.drop_null() if blank.cells.null_count else blank.cells
     sample = (
         cells[at].as_py().strip() for at in range(0, len(cells), 1 + len(cells) // SAMPLE_CELLS)
     )
@@ -119,7 +122,7 @@ def _read(name: str, blank: Column) -> Column:
         column = read_dates(fresh())
     else:
         column = read_numbers(fresh())
-    if wanted or (objection := _objection(column)) is None:
+    if wanted or not column.unread or (objection := _objection(column)) is None:
         return column
     labels = read_labels(fresh())
     labels.remarks += filter(None, [objection])
@@ -135,7 +138,7 @@ def _as_code(name: str, column: Column) -> Column | None:
     if any(cell.startswith("0") for cell in first):
         column.remarks.append("digits with zeros in front were taken for codes and kept as labels")
         return read_labels(column)
-    if lengths == {8} and DATE_NAME.search(name) and read_dates(column, compact=True).unread.empty:
+    if lengths == {8} and DATE_NAME.search(name) and not read_dates(column, compact=True).unread:
         column.remarks.append("the eight digits were read as year, month and day")
         return column
     return None
@@ -143,22 +146,20 @@ def _as_code(name: str, column: Column) -> Column | None:
 
 def _objection(column: Column) -> str | None:
     """Why the column is better kept as labels, if it is; "" if that goes without saying."""
-    if column.unread.empty:
-        return None
     strays, read_count = column.strays(), np.count_nonzero(pd.notna(column.values))
     if not read_count:
         # A column of None and Unknown, or of * and **, is labels; one of NA and ? is empty.
-        return (
-            "" if len(strays) or column.unread.str.fullmatch(r"[A-Z][a-z]{3,}|\*+").any() else None
-        )
-    words = strays[~strays.str.contains(MENTION)].value_counts()
-    stray_count, units = words.sum(), column.style.get("units", [])
-    if not stray_count:
+        is_wordy = any(re.fullmatch(r"[A-Z][a-z]{3,}|\*+", text) for text in column.unread)
+        return "" if strays or is_wordy else None
+    words = Counter({text: len(rows) for text, rows in strays.items() if not MENTION.search(text)})
+    if not words:
         return None
 
     # In 0, 1, 2, 3+ the word that keeps coming is one more level, not a slip.
+    ((word, repeats),), stray_count = words.most_common(1), words.total()
+    units = column.style.get("units", [])
     is_rare = stray_count <= max(1, 0.1 * (read_count + stray_count))
-    is_level = words.iloc[0] > 2 and (not is_rare or re.search(r"\d|more", words.index[0]))
+    is_level = repeats > 2 and (not is_rare or re.search(r"\d|more", word))
     is_level = is_level and len(pd.unique(column.values)) <= FEW_LEVELS
     is_few_words = len(words) <= 3 and len(units) < 2 and 2 * stray_count < read_count
     if stray_count < read_count and not is_level and (is_rare or is_few_words):
@@ -172,39 +173,6 @@ def _objection(column: Column) -> str | None:
         return ""
     what = "date" if column.values.dtype.kind == "M" else "number"
     return (
-        f"too many cells, such as {quote(words.index[0])}, cannot be read as a {what}, so all "
+        f"too many cells, such as {quote(word)}, cannot be read as a {what}, so all "
         f"were kept as labels. Set the column's type to {what} to count those cells as missing"
     )
-
-
-def settle_stand_ins(columns: dict[str, Column], rows: np.ndarray, receipt: Receipt) -> None:
-    """Blank the stand-ins for "missing" that were chosen, and ask about the likes of −999."""
-    chosen, suspects = receipt.options.missing, defaultdict(list)
-    for name, column in columns.items():
-        values = column.values
-        if values.dtype != np.float64:
-            continue
-        stand_ins = [value for of, value in chosen if of == name]
-        column.style["missing"] = stand_ins + column.precedent.get("missing", [])
-        for value in column.style["missing"]:
-            values[values == value] = np.nan
-            column.remarks.append(f"{quote(f'{value:.15g}')} was read as missing")
-        for value in {np.fmin.reduce(values), np.fmax.reduce(values)}:
-            if STAND_IN.fullmatch(f"{value:.15g}") and _stands_apart(value, values):
-                suspects[float(value)].append(name)
-    for value, shared in suspects.items():
-        where = row_list(rows[np.any([columns[name].values == value for name in shared], axis=0)])
-        receipt.assume(
-            f"In {names(shared)}, {quote(f'{value:.15g}')} ({where}) was kept as a number. "
-            "It lies far from the rest, so it could also stand for a missing value.",
-            f"Read {value:.15g} as missing",
-            missing=(*chosen, *((name, value) for name in shared)),
-        )
-
-
-def _stands_apart(value: float, values: np.ndarray) -> bool:
-    """Further from the others than they are from each other, or the only one below zero."""
-    rest = values[(values != value) & ~np.isnan(values)]
-    if len(rest) < 2:
-        return False
-    return bool(value < 0 <= rest.min() or np.abs(rest - value).min() > np.ptp(rest))

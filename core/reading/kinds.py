@@ -16,7 +16,7 @@ VALUES = frozenset({"number", "quantity", "date", "time"})
 
 PLAIN_NUMBER = re.compile(r"[-+]?\d++([.,]\d*+)?([eE][-+]?\d++)?")
 COMMENT = re.compile(r"#|//|```|%(\s|$)|@(?i:relation|attribute|data)(\s|$)")
-SAMPLE_ROWS = 24
+SAMPLE_ROWS = 20
 
 
 def kind_of(cell: str) -> Kind:
@@ -36,20 +36,19 @@ def kind_of(cell: str) -> Kind:
 
 
 def is_comment(line: str) -> bool:
-    return bool(COMMENT.match(line)) and not is_missing(line)
+    return bool(COMMENT.match(line)) and not is_missing(line.split(None, 1)[0])  # #N/A is a cell.
 
 
 def is_rule(row: Row) -> bool:
     """A line drawn with dashes, as under the header of a Markdown table."""
-    is_drawn = (not c.strip("-=_:+|*~─ ") and re.search("[-=_─]{2}", c) for c in row if c)
-    return any(row) and all(is_drawn)
+    is_drawn = any(row) and not "".join(row).strip("-=_:+|*~─ ")
+    return is_drawn and all(re.search("[-=_─]{2}", cell) for cell in row if cell)
 
 
 def usual_length(rows: list[Row]) -> int:
     """The commonest number of cells. Rows of numbers count for more than lines of prose."""
     weights: Counter[int] = Counter()
-    is_even = len({len(row) for row in rows}) == 1
-    for row in rows[:1] if is_even else rows:
+    for row in rows[:1] if len(set(map(len, rows))) == 1 else rows:
         if len(row) > 1:
             weights[len(row)] += 1 + sum(cell[-1:].isdigit() for cell in row[:8])
     return max(weights, key=lambda length: (weights[length], length), default=1)

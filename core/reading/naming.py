@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from itertools import zip_longest
 
-from ..common.wording import names, quote
-from .grid import Row, filled, span
+from ..common.errors import DataError
+from ..common.wording import count, names, quote
+from .grid import Cells, Row, blank, filled, span
 from .header import is_index_name, unmarked
 from .kinds import Profile, kind_of, usual_length
 from .receipt import Receipt
@@ -24,7 +25,7 @@ def headings(
     head: list[Row], header: int | None, start: int, profile: Profile, receipt: Receipt
 ) -> Row:
     """What stands above each column of the table, or "" where nothing does."""
-    data = [row for row in head[start:] if profile.is_wide(row)]
+    data = list(filter(profile.is_wide, head[start:]))
     if profile.value_kinds and len(set(map(len, data))) > 1:
         data = list(filter(profile.is_data, data))
     length = usual_length(data)
@@ -38,7 +39,7 @@ def headings(
     if is_stacked and start > header + 1 and is_index_name(head[start - 1]):
         row = [head[start - 1][0], *row[1:]]
     # Rows that all run past the header hold more columns. If only some do, they are faulty.
-    reach = min(max(map(span, data), default=0), length)
+    reach = min(max(map(span, data), default=0), length) if length > len(row) else length
     if reach <= len(row) or sum(len(cells) == length for cells in data) <= 0.9 * len(data):
         return row[: max(span(row), length)]
     if reach > len(row) + 1:
@@ -81,7 +82,30 @@ def _with_groups(row: Row, above: Row) -> Row:
     return completed
 
 
-def unique_names(headings: dict[int, str], receipt: Receipt) -> dict[str, int]:
+def name_columns(columns: list[Cells], above: Row, receipt: Receipt) -> dict[str, int]:
+    """The position of each column by name, without those that have neither a name nor a value."""
+    pairs = enumerate(zip_longest(columns, above[: len(columns)], fillvalue=""))
+    kept = {at: name for at, (own, name) in pairs if name or not blank([own], len(own)).all()}
+    if empty := len(columns) - len(kept):
+        receipt.note(f"Skipped {count(empty, 'empty column')} without a name.")
+    gap = next(
+        (at for at in range(len(columns)) if at not in kept and {at - 1, at - 2} <= kept.keys()), 0
+    )
+    if (last := receipt.options.last_column) is not None:
+        kept = {at: name for at, name in kept.items() if at < last}
+    elif gap and sum(bool(name) for at, name in kept.items() if at > gap) > 1:
+        receipt.assume(
+            f"Column {gap + 1} is empty. The columns on both sides of it were read as one "
+            "table. They could also be two tables side by side.",
+            "Read only the left one",
+            last_column=gap,
+        )
+    if not kept:
+        raise DataError("The file is empty. Choose a file that holds a table.")
+    return _unique_names(kept, receipt)
+
+
+def _unique_names(headings: dict[int, str], receipt: Receipt) -> dict[str, int]:
     """A name for the column at each position: as typed, unless blank or already taken."""
     typed = set(headings.values())
     positions: dict[str, int] = {}

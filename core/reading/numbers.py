@@ -6,6 +6,8 @@ in Python; Arrow then cuts out the digits of every cell and rounds them correctl
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -42,12 +44,14 @@ MANTISSA = {
     mark: re.compile(rf"(\d*|\d{{1,3}}({g}\d{{3}})+|\d\d?({g}\d\d)+{g}\d{{3}})([{mark}]\d*)?")
     for mark, g in ((".", f"[,{GROUPERS}]"), (",", f"[.{GROUPERS}]"))
 }
-COULD_BE_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+COULD_BE_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 FLAG = re.compile(" (?!d$)[bdepu]{1,3}")  # Statistics offices mark an estimate 5.2 e.
 AREA_OR_VOLUME = re.compile(r"(?<=[mt])[23]$")
 UNTIDY = re.compile(r"^\s|\s$|[！-～]|[mt]9$")
-DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"999999999")
-USUAL_GAPS = ("NA", "N/A", "n/a", "?", "null", "NULL", "None", "-", "#N/A")
+SWAP_MARKS = bytes.maketrans(b".,", b",.")
+NINES = bytes.maketrans(b"012345678", b"999999999")
+USUAL_GAPS = {"NA", "N/A", "n/a", "?", "null", "NULL", "None", "-", "#N/A"}
+COMMA_REMARK = "the comma was read as the decimal mark"
 
 
 class Spelling(NamedTuple):
@@ -79,131 +83,132 @@ def spelling_of(cell: str) -> Spelling | None:
 
 
 def read_plain(column: Column) -> Column | None:
-    """Most columns can be converted by Arrow as they stand, and leave no doubt."""
+    """Most columns need no more than Arrow's own conversion, and leave no doubt."""
     cells = column.cells
-    first = [cell for cell in cells[:20].to_pylist() if cell and cell not in USUAL_GAPS]
+    first = [cell for cell in cells[:200].to_pylist() if cell]
+    has_gaps = not USUAL_GAPS.isdisjoint(first)
+    mark = "," if "," in "".join(first) else "."
     values, end = np.empty(len(cells)), 0
     try:
-        list(map(float, first))  # Python gives up on a column of words sooner than Arrow does.
+        # Python gives up on a column of words sooner than Arrow does.
+        for cell in set(first[:20]) - USUAL_GAPS:
+            float(cell.replace(",", "."))
         for chunk in cells.chunks:
+            if has_gaps:
+                chunk = pc.if_else(pc.is_in(chunk, pa.array(USUAL_GAPS)), None, chunk)
+            if mark == ",":
+                chunk = _translated(chunk, SWAP_MARKS)
             start, end = end, end + len(chunk)
-            values[start:end] = _without_gaps(chunk).to_numpy(False)
+            values[start:end] = chunk.cast(pa.float64()).to_numpy(False)
     except ValueError:
         return None
-    if not any("." in cell for cell in first):
-        first = cells.filter(pc.match_substring(cells, "."))[:100].to_pylist()
-    if with_point := [cell for cell in first if "." in cell]:
-        if all(map(COULD_BE_GROUPED.fullmatch, with_point)):
+    if not any(mark in cell for cell in first):
+        first = cells.filter(pc.match_substring(cells, mark))[:200].to_pylist()
+    if marked := [cell for cell in first if mark in cell]:
+        if all(map(COULD_BE_GROUPED.fullmatch, marked)):
             return None
-        column.style["decimal"] = "."
+        column.style["decimal"] = mark
+        column.remarks += [COMMA_REMARK] if mark == "," else []
     values[np.isinf(values)] = np.nan
     return column.finish(values)
 
 
-def _without_gaps(chunk: pa.Array) -> pa.Array:
-    try:
-        return chunk.cast(pa.float64())
-    except pa.ArrowInvalid:
-        return pc.if_else(pc.is_in(chunk, pa.array(USUAL_GAPS)), None, chunk).cast(pa.float64())
+def _translated(chunk: pa.Array, table: bytes) -> pa.Array:
+    """One character for another in every cell, at the speed of a copy."""
+    validity, offsets, characters = chunk.buffers()
+    buffers = [validity, offsets, pa.py_buffer(characters.to_pybytes().translate(table))]
+    return pa.Array.from_buffers(pa.string(), len(chunk), buffers, offset=chunk.offset)
+
+
+class Shapes:
+    """A column's cells, grouped by shape. `found` has the spelling of each shape of a number."""
+
+    def __init__(self, text: Cells) -> None:
+        shapes = self._group(text)
+        if any(map(UNTIDY.search, shapes)):
+            if any(re.search("[！-～]", shape) for shape in shapes):
+                text = pc.utf8_normalize(text, "NFKC")
+            text = pc.utf8_trim_whitespace(text)
+            if any(re.search(r"[mt]9", shape) for shape in shapes):  # The 2 of m2 is no digit.
+                text = pc.replace_substring_regex(text, "([mt])2$", r"\1²")
+                text = pc.replace_substring_regex(text, "([mt])3$", r"\1³")
+            shapes = self._group(text)
+        self.text, self._amounts = text, np.bincount(self._shape_of_cell)
+        self.found = {at: s for at, shape in enumerate(shapes) if (s := spelling_of(shape))}
+
+    def _group(self, text: Cells) -> list[str]:
+        nines = pa.chunked_array(_translated(chunk, NINES) for chunk in text.chunks)
+        shapes, self._shape_of_cell = distinct(nines)
+        return shapes.to_pylist()
+
+    def count(self, shapes: Iterable[int]) -> int:
+        return int(self._amounts[list(shapes)].sum())
+
+    def where(self, shapes: list[int]) -> np.ndarray:
+        return np.isin(np.arange(len(self._amounts)), shapes)[self._shape_of_cell]
+
+    def example(self, shapes: list[int]) -> str:
+        return self.text[int(self.where(shapes[:1]).argmax())].as_py()
 
 
 def read_numbers(column: Column) -> Column:
     """Numbers in one unit. A cell in another unit is missing."""
-    text, shapes, shape_of_cell = _shapes(column.cells)
-    amounts = np.bincount(shape_of_cell)
-    found = {at: spelling for at, shape in enumerate(shapes) if (spelling := spelling_of(shape))}
-
-    def example(at: int) -> str:
-        return text[int(np.argmax(shape_of_cell == at))].as_py()
-
-    points, commas = (sum(amounts[at] for at in found if found[at].marks == m) for m in ".,")
-    unclear = [at for at, s in found.items() if s.marks == ".," and set(s.digits) & set(".,")]
-    if points != commas:
-        column.style["decimal"] = "." if points > commas else ","
-    elif points:
-        column.style["decimal"] = column.options.decimal or "."
-    elif unclear:
-        has_hundreds = any(s.digits == "999" for s in found.values())
-        _choose_decimal_mark(column, text, example(unclear[0]), has_hundreds)
+    shapes = Shapes(column.cells)
+    _settle_decimal_mark(shapes, column)
     mark = column.style.get("decimal", ".")
-    found = _with_flags_as_footnotes({at: s for at, s in found.items() if mark in s.marks})
+    shapes.found = _with_flags_as_footnotes(
+        {at: s for at, s in shapes.found.items() if mark in s.marks}
+    )
+    _settle_multipliers(shapes, column)
+    kept = _in_one_unit(shapes, column)
 
-    scaled = [at for at, spelling in found.items() if spelling.unit in POWERS]
-    if scaled and _could_be_multipliers(list(found.values()), column):
-        if amounts[scaled].sum() >= min(max(2, len(text) / 10), amounts[list(found)].sum() / 2):
-            column.style["multipliers"] = True
-        else:
-            meaning = f"a number multiplied by {10 ** POWERS[found[scaled[0]].unit]:,}"
-            column.choose("multipliers", example(scaled[0]), {False: "missing", True: meaning})
-        if not column.style["multipliers"]:
-            found = {at: s for at, s in found.items() if s.unit not in POWERS}
-    kept = _in_one_unit(found, amounts, column)
-
-    groupers = {x for s in kept.values() for x in s.digits} & set(GROUPERS + ".,") - {mark}
-    changes = dict.fromkeys(groupers, "") | {mark: ".", "d": "e", "D": "e"}
-    changes = {
-        a: b for a, b in changes.items() if a != b and any(a in s.digits for s in kept.values())
-    }
+    used = {character for spelling in kept.values() for character in spelling.digits}
+    changes = dict.fromkeys(GROUPERS + ".,", "") | {mark: ".", "d": "e", "D": "e"}
+    changes = {old: new for old, new in changes.items() if old in used and old != new}
+    changes = dict(sorted(changes.items(), key=itemgetter(1)))  # Points go before one is put in.
     cuts = defaultdict(list)
     for at, s in kept.items():
         power = POWERS.get(s.unit, 0) if column.style.get("multipliers") else 0
         cuts[len(s.before.encode()), len(s.after.encode()), power, s.sign].append(at)
-    values = np.full(len(text), np.nan)
-    for (before, after, power, sign), chosen in cuts.items():
-        is_chosen = np.isin(np.arange(len(shapes)), chosen)[shape_of_cell]
-        digits = (text if is_chosen.all() else text.filter(is_chosen)).cast(pa.binary())
-        if before or after:
-            digits = pc.binary_slice(digits, before, -after or 4 * LONGEST_VALUE)
+    values = np.full(len(column.cells), np.nan)
+    for (before, after, power, sign), alike in cuts.items():
+        rows = shapes.where(alike)
+        digits = (shapes.text if rows.all() else shapes.text.filter(rows)).cast(pa.binary())
+        digits = pc.binary_slice(digits, before, -after or 4 * LONGEST_VALUE)
         for old, new in changes.items():
             digits = pc.replace_substring(digits, old, new)
         if power:  # In the text, since 1.1 × 1000 is not exactly 1100 in floating point.
             digits = pc.binary_join_element_wise(digits, b"e%d" % power, b"")
-        values[is_chosen] = sign * digits.cast(pa.float64()).to_numpy()
-    if len(kept) < len(found):
-        values[pc.equal(text, "0").fill_null(False).to_numpy()] = 0  # Nothing, in any unit.
+        values[rows] = sign * digits.cast(pa.float64()).to_numpy()
+    if len(kept) < len(shapes.found):
+        values[pc.equal(shapes.text, "0").fill_null(False).to_numpy()] = 0  # Nothing, in any unit.
     values[np.isinf(values)] = np.nan
     column.remarks += _remarks(list(kept.values()), changes, column)
     return column.finish(values)
 
 
-def _shapes(text: Cells) -> tuple[Cells, list[str], np.ndarray]:
-    """The cells once tidied, their different shapes, and which shape each cell has."""
-
-    def with_nines(chunk: pa.Array) -> pa.Array:
-        validity, offsets, characters = chunk.buffers()
-        nines = pa.py_buffer(characters.to_pybytes().translate(DIGITS_TO_NINES))
-        buffers = [validity, offsets, nines]
-        return pa.Array.from_buffers(pa.string(), len(chunk), buffers, offset=chunk.offset)
-
-    def shapes_of(text: Cells) -> tuple[list[str], np.ndarray]:
-        shapes, shape_of_cell = distinct(pa.chunked_array(map(with_nines, text.chunks)))
-        return shapes.to_pylist(), shape_of_cell
-
-    shapes, shape_of_cell = shapes_of(text)
-    if not any(map(UNTIDY.search, shapes)):
-        return text, shapes, shape_of_cell
-    if any(re.search("[！-～]", shape) for shape in shapes):
-        text = pc.utf8_normalize(text, "NFKC")
-    text = pc.utf8_trim_whitespace(text)
-    if any(re.search(r"[mt]9", shape) for shape in shapes):  # The 2 of m2 is no digit.
-        text = pc.replace_substring_regex(text, "([mt])2$", r"\1²")
-        text = pc.replace_substring_regex(text, "([mt])3$", r"\1³")
-    return text, *shapes_of(text)
-
-
-def _choose_decimal_mark(column: Column, text: Cells, cell: str, has_hundreds: bool) -> None:
-    """For a column in which every mark has three digits after it, as in 1,234."""
-    for mark in ".,":  # Thousands never start with a zero.
-        if pc.any(pc.match_substring_regex(text, rf"^\D*0[{mark}]\d")).as_py():
-            column.style["decimal"] = mark
-            return
-    digits = re.findall(r"\d+[.,]\d+", cell)[0]
-    own, other = (",", ".") if "," in digits else (".", ",")
-    readings = {own: digits.replace(",", "."), other: digits.replace(own, "")}
-    # Semicolons are used where the comma is taken. But 1.250 there is only likely to be a
-    # thousand and more if it stands among whole numbers such as 850.
-    first = "," if column.separator == ";" and (own == "," or has_hundreds) else "."
-    column.choose("decimal", cell, {first: readings[first]} | readings)
+def _settle_decimal_mark(shapes: Shapes, column: Column) -> None:
+    """The mark that most cells insist on. A cell such as 1,234 insists on neither."""
+    found = shapes.found
+    votes = {mark: shapes.count(at for at in found if found[at].marks == mark) for mark in ".,"}
+    unclear = [at for at, s in found.items() if s.marks == ".," and set(s.digits) & set(".,")]
+    if unclear and not any(votes.values()):
+        for mark in ".,":  # Thousands never start with a zero.
+            votes[mark] = pc.sum(pc.match_substring_regex(shapes.text, rf"^\D*0[{mark}]\d")).as_py()
+    if any(votes.values()):
+        column.style["decimal"] = max(
+            column.options.decimal or ".", ".", ",", key=votes.__getitem__
+        )
+    elif unclear:
+        cell = shapes.example(unclear)
+        digits = re.findall(r"\d+[.,]\d+", cell)[0]
+        own, other = (",", ".") if "," in digits else (".", ",")
+        readings = {own: digits.replace(",", "."), other: digits.replace(own, "")}
+        # Semicolons are used where the comma is taken. But 1.250 there is only likely to be a
+        # thousand and more if it stands among whole numbers such as 850.
+        has_hundreds = any(spelling.digits == "999" for spelling in found.values())
+        first = "," if column.separator == ";" and (own == "," or has_hundreds) else "."
+        column.choose("decimal", cell, {first: readings[first]} | readings)
 
 
 def _with_flags_as_footnotes(found: dict[int, Spelling]) -> dict[int, Spelling]:
@@ -213,23 +218,36 @@ def _with_flags_as_footnotes(found: dict[int, Spelling]) -> dict[int, Spelling]:
     return found | {at: s._replace(unit="", footnote=s.unit) for at, s in marked.items()}
 
 
-def _could_be_multipliers(spellings: list[Spelling], column: Column) -> bool:
-    """Whether k, M and B could mean thousands and more here. Alone, K is kelvin and m metres."""
-    units = {spelling.unit for spelling in spellings}
-    if any(s.unit in POWERS and re.search("[eEdD]", s.digits) for s in spellings):
-        return False
-    return column.precedent.get("unit") not in units - {""} and (
+def _settle_multipliers(shapes: Shapes, column: Column) -> None:
+    """Whether k, M and B mean thousands and more here. Alone, K is kelvin and m metres."""
+    found = shapes.found
+    units = {spelling.unit for spelling in found.values()}
+    scaled = [at for at in found if found[at].unit in POWERS]
+    is_plausible = (
         column.precedent.get("multipliers")
-        or any(spelling.currency for spelling in spellings)
+        or any(spelling.currency for spelling in found.values())
         or not units.isdisjoint({"k", "mn", "bn", "thousand", "million", "billion"})
         or len(units & {"", "K", "M", "B"}) > 1
     )
+    has_exponent = any(re.search("[eEdD]", found[at].digits) for at in scaled)
+    if (
+        not scaled
+        or not is_plausible
+        or has_exponent
+        or column.precedent.get("unit") in units - {""}
+    ):
+        return
+    enough = min(max(2, shapes.count(found) / 10), shapes.count(found) / 2)
+    readings = {False: "missing", True: f"a number times {10 ** POWERS[found[scaled[0]].unit]:,}"}
+    if shapes.count(scaled) >= enough or column.precedent.get("multipliers"):
+        column.style["multipliers"] = True
+    elif not column.choose("multipliers", shapes.example(scaled), readings):
+        shapes.found = {at: s for at, s in found.items() if s.unit not in POWERS}
 
 
-def _in_one_unit(
-    found: dict[int, Spelling], amounts: np.ndarray, column: Column
-) -> dict[int, Spelling]:
+def _in_one_unit(shapes: Shapes, column: Column) -> dict[int, Spelling]:
     """The spellings in the commonest unit. New rows may be in the training unit, or bare."""
+    found = shapes.found
     currencies = {spelling.currency for spelling in found.values()} - {""}
     # Accounts often put the currency sign on the first amount only.
     implied = currencies.pop() if len(currencies) == 1 else ""
@@ -238,7 +256,7 @@ def _in_one_unit(
         is_multiplier = column.style.get("multipliers") and spelling.unit in POWERS
         unit = "" if is_multiplier else _singular(spelling.unit)
         units[at] = f"{spelling.currency or implied} {unit}".strip()
-        totals[units[at]] += amounts[at]
+        totals[units[at]] += shapes.count([at])
     unit = column.precedent.get("unit") or max(totals, key=totals.__getitem__, default="")
     column.style |= {"unit": unit, "units": sorted(totals)}
     is_new = bool(column.precedent)
@@ -263,7 +281,7 @@ def _remarks(spellings: list[Spelling], changes: dict[str, str], column: Column)
     unit = column.style["unit"] if is_scaled else unit
     footnote = max((spelling.footnote for spelling in spellings), default="").replace("9", "1")
     remarks = {
-        "the comma was read as the decimal mark": changes.get(",") == ".",
+        COMMA_REMARK: changes.get(",") == ".",
         "the marks between thousands were removed": "" in changes.values(),
         "the percent sign was removed, so 12% is 12": unit == "%",
         f"the unit {quote(unit)} was removed from the numbers": unit not in ("", "%"),

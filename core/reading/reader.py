@@ -3,32 +3,31 @@
 import csv
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ..common.errors import DataError
-from ..common.wording import count, names
-from ..data.features import column_kind, label_key
+from ..common.wording import names
+from ..data.features import column_kind
 from .column import Column
 from .encodings import ask_encoding, previews
-from .grid import Cells, Grid, Page, Row, RowsPage, blank, span
+from .grid import Cells, Grid, Page, Row, RowsPage, span
 from .header import find_header
-from .inference import read_columns, settle_stand_ins
+from .inference import read_columns
 from .kinds import Profile, kind_of
-from .limits import HEAD_ROWS, check_shape
-from .naming import declared_names, headings, unique_names
+from .limits import HEAD_ROWS, MEGABYTE, check_shape
+from .naming import declared_names, headings, name_columns
+from .new_rows import every_row, matched, set_aside_unplaced
 from .receipt import Receipt, row_list
-from .rows import TOO_LONG, data_rows, note_short_rows
+from .rows import data_rows
 from .source import Source, decode, load
+from .stand_ins import settle_stand_ins
 from .table import AUTOMATIC, ReadOptions, Style, Table
 from .text import SPACES, TextPage
 from .totals import summary_rows
 from .workbook import Workbook, is_workbook
-
-SURPLUS = "cells beyond the header"
 
 
 def read_table(source: Source, options: ReadOptions = AUTOMATIC, as_typed: bool = False) -> Table:
@@ -70,78 +69,77 @@ def _explained(
             "There is not enough memory for this table. Keep fewer rows or columns, and try again."
         ) from error
     finally:
-        pa.default_memory_pool().release_unused()
+        if len(data) > 32 * MEGABYTE:  # Arrow would keep what it has freed, for reuse.
+            pa.default_memory_pool().release_unused()
 
 
 def _read(data: bytes, receipt: Receipt, precedents: dict[str, Style], as_typed: bool) -> Table:
     options = receipt.options
     page, used, sheets = _open(data, receipt)
-    profile = Profile(page.head, is_spaced=used.separator == SPACES)
+    grid, above, header_row = _find_table(page, used.separator == SPACES, precedents, receipt)
+    del page
+    separator = used.separator if len(above) > 1 else None
+    with_point = replace(options, decimal=".")
+    unread = {
+        name: Column(
+            grid.columns[at], with_point if at in grid.stored_as_numbers else options, separator
+        )
+        for name, at in name_columns(grid.columns, above, receipt).items()
+    }
+    typed = {name: column.cells for name, column in unread.items() if as_typed}
+    if precedents:
+        unread = matched(unread, precedents)
+        typed |= set_aside_unplaced(unread.values(), grid, receipt)
+    rows = grid.rows
+    del grid
+    columns, settled = read_columns(unread, receipt)
+    totals = [] if precedents else summary_rows(list(columns.values()), rows, receipt)
+    frame = _frame(columns, rows, totals, receipt)
+
+    is_unicode = (used.encoding or "utf").startswith("utf")
+    if not is_unicode and not options.encoding:
+        ask_encoding(data, above, receipt)
+    types = tuple(pair for pair in options.column_types if pair[0] in columns)
+    return Table(
+        frame,
+        receipt.summary(),
+        tuple(receipt.assumptions),
+        sheets,
+        replace(used, header_row=header_row, column_types=types, **settled),
+        {name: column.style for name, column in columns.items()},
+        _text_frame(typed, totals) if as_typed else pd.DataFrame(),
+        {} if is_unicode else previews(data),
+    )
+
+
+def _find_table(
+    page: Page, is_spaced: bool, precedents: dict[str, Style], receipt: Receipt
+) -> tuple[Grid, Row, int | None]:
+    """The rows of data, what stands above each column, and the number of the header's row."""
+    profile, options = Profile(page.head, is_spaced), receipt.options
     above, start = declared_names(page.head)
-    header = None
+    header = header_row = None
     if above and options.header_row is None:
         receipt.note("The columns were named as in the `@attribute` rows.")
     else:
         header, start = find_header(page.head, profile, receipt, precedents)
         above = headings(page.head, header, start, profile, receipt)
-        used = replace(used, header_row=0 if header is None else header + 1)
-    if header is None and options.turned is None and _runs_across(page.head[start:]):
+        header_row = 0 if header is None else header + 1
+    if header_row == 0 and options.turned is None and _runs_across(page.head[start:]):
         text = "Each row was read as one example. It could also be that each column is one."
         receipt.assume(text, "Turn the table", turned=True)
 
     check_shape(1, len(above))
     grid = page.grid(start, len(above))
+    headers = [] if header is None else page.head[header:start]
     if precedents:
-        keep = _every_row(grid, profile, receipt)
+        keep = every_row(grid, profile, receipt)
     else:
-        headers = [] if header is None else page.head[header:start]
         keep = data_rows(grid, headers, profile, receipt)
     if not keep.any():
         raise DataError("The file has a header but no rows of data. Add some rows under it.")
     check_shape(int(keep.sum()), len(grid.columns))
-    del page
-
-    rows, cells = grid.rows[keep], [_kept(column, keep) for column in grid.columns]
-    positions = _named_columns(cells, above, receipt)
-    typed = {name: cells[at] for name, at in positions.items()} if as_typed else {}
-    if precedents:
-        positions = _matched(positions, precedents, has_header=any(above))
-        cells = _without_unplaced(cells, grid, keep, typed, receipt)
-    separator = used.separator if len(above) > 1 else None
-    with_point = replace(options, decimal=".")
-    unread = {
-        name: Column(
-            cells[at],
-            with_point if at in grid.stored_as_numbers else options,
-            separator,
-            precedents.get(name, {}),
-        )
-        for name, at in positions.items()
-    }
-    del grid, cells
-    columns, settled = read_columns(unread, receipt)
-
-    totals = [] if precedents else summary_rows(list(columns.values()), rows, receipt)
-    for column in columns.values() if totals else ():
-        _drop_rows(column, totals)
-    receipt.note_columns((name, loss) for name, c in columns.items() for loss in _losses(c, rows))
-    settle_stand_ins(columns, np.delete(rows, totals), receipt)
-    receipt.note_columns((name, remark) for name, c in columns.items() for remark in c.remarks)
-    is_unicode = (used.encoding or "utf").startswith("utf")
-    if used.encoding and not is_unicode and not options.encoding:
-        ask_encoding(data, used.encoding, above, receipt)
-
-    types = tuple(pair for pair in options.column_types if pair[0] in columns)
-    return Table(
-        pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False),
-        receipt.summary(),
-        tuple(receipt.assumptions),
-        sheets,
-        replace(used, column_types=types, **settled),
-        {name: column.style for name, column in columns.items()},
-        pa.table(typed).to_pandas().drop(index=totals, errors="ignore").reset_index(drop=True),
-        {} if is_unicode else previews(data),
-    )
+    return grid.only(keep), above, header_row
 
 
 def _open(data: bytes, receipt: Receipt) -> tuple[Page, ReadOptions, tuple[str, ...]]:
@@ -174,94 +172,30 @@ def _runs_across(rows: list[Row]) -> bool:
     return is_named and 1 < len({row[0] for row in rows}) == len(rows) < span(rows[0]) - 2
 
 
-def _kept(cells: Cells, keep: np.ndarray) -> Cells:
-    amount = np.count_nonzero(keep)
-    return cells[:amount] if keep[:amount].all() else cells.filter(keep)  # A slice copies nothing.
+def _frame(
+    columns: dict[str, Column], rows: np.ndarray, totals: list[int], receipt: Receipt
+) -> pd.DataFrame:
+    """The columns without their totals. Losses are noted first, as the receipt may be cut short."""
+    for column in columns.values() if totals else ():
+        column.drop_rows(totals)
+    receipt.note_columns((name, loss) for name, c in columns.items() for loss in _losses(c, rows))
+    settle_stand_ins(columns, np.delete(rows, totals), receipt)
+    receipt.note_columns((name, remark) for name, c in columns.items() for remark in c.remarks)
+    return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
 
 
-def _named_columns(cells: list[Cells], above: Row, receipt: Receipt) -> dict[str, int]:
-    """The position of each column by name, without those that have neither a name nor a value."""
-    last, size = receipt.options.last_column, len(cells[0])
-    pairs = enumerate(zip_longest(cells, above[: len(cells)], fillvalue=""))
-    kept = {at: name for at, (own, name) in pairs if name or not blank([own], size).all()}
-    if empty := len(cells) - len(kept):
-        receipt.note(f"Skipped {count(empty, 'empty column')} without a name.")
-    gaps = [
-        at for at in range(2, len(cells) - 2) if at not in kept and {at - 1, at - 2} <= kept.keys()
-    ]
-    if last is not None:
-        kept = {at: name for at, name in kept.items() if at < last}
-    elif gaps and sum(bool(name) for at, name in kept.items() if at > gaps[0]) > 1:
-        receipt.assume(
-            f"Column {gaps[0] + 1} is empty. The columns on both sides of it were read as one "
-            "table. They could also be two tables side by side.",
-            "Read only the left one",
-            last_column=gaps[0],
-        )
-    if not kept:
-        raise DataError("The file is empty. Choose a file that holds a table.")
-    return unique_names(kept, receipt)
-
-
-def _drop_rows(column: Column, positions: list[int]) -> None:
-    keep = np.ones(len(column.values), bool)
-    keep[positions] = False
-    column.values, column.unread = (
-        column.values[keep],
-        column.unread[keep[column.unread.index.to_numpy(int)]],
-    )
-    if isinstance(column.values, pd.Categorical):
-        column.values = column.values.remove_unused_categories()
+def _text_frame(cells: dict[str, Cells], totals: list[int]) -> pd.DataFrame:
+    return pa.table(cells).to_pandas().drop(totals).reset_index(drop=True)
 
 
 def _losses(column: Column, rows: np.ndarray) -> Iterator[str]:
     """Remarks on the cells that held some text and are now missing."""
-    if column.unread.empty:
-        return
     what = "date" if column.values.dtype.kind == "M" else "number"
     if len({*column.style.get("units", []), column.style.get("unit", "")}) > 1:
         what += " in the column's unit"
     strays = column.strays()
-    usual = column.unread[~column.unread.index.isin(strays.index)]
+    usual = {text: at for text, at in column.unread.items() if text not in strays}
     for cells, reason in ((strays, f"not a {what}, so "), (usual, "")):
-        if len(cells):
-            where = row_list(rows[cells.index])
-            yield f"{names(cells.unique()[:50])} ({where}): {reason}counted as missing"
-
-
-def _every_row(grid: Grid, profile: Profile, receipt: Receipt) -> np.ndarray:
-    """New rows are all kept, down to the last that has anything in it."""
-    is_filled = ~blank([*grid.columns, *grid.surplus], len(grid.rows))
-    note_short_rows(grid.rows[grid.is_short & is_filled], profile, receipt)
-    return np.logical_or.accumulate(is_filled[::-1])[::-1]
-
-
-def _matched(
-    positions: dict[str, int], needed: dict[str, Style], has_header: bool
-) -> dict[str, int]:
-    """The columns under the training table's names, where they differ only in case or spacing."""
-    by_key = {label_key(name): at for name, at in reversed(positions.items())}
-    found = {name: positions.get(name, by_key.get(label_key(name))) for name in needed}
-    if lacking := [name for name, at in found.items() if at is None]:
-        has = f"Its columns are {names(positions)}" if has_header else "It has no header"
-        raise DataError(
-            f"The model needs {names(lacking)}, which this file lacks. {has}. "
-            "Name the columns as in the training table, or choose another header row."
-        )
-    matched = {name: at for name, at in found.items() if at is not None}
-    return {name: at for name, at in positions.items() if at not in matched.values()} | matched
-
-
-def _without_unplaced(
-    cells: list[Cells], grid: Grid, keep: np.ndarray, typed: dict[str, Cells], receipt: Receipt
-) -> list[Cells]:
-    """A new row with too many cells comes back whole in `typed`, but none of them is trusted."""
-    is_long = ~blank(grid.surplus, len(keep))
-    is_unplaced = is_long | (grid.is_short & (receipt.options.short_rows == "skip"))
-    if not is_unplaced.any():
-        return cells
-    if is_long.any():
-        receipt.note(f"In {row_list(grid.rows[is_long])} there are {TOO_LONG}.")
-        surplus = pa.compute.binary_join_element_wise(*grid.surplus, " ", null_handling="skip")
-        typed[SURPLUS] = _kept(surplus, keep)
-    return [pa.compute.if_else(is_unplaced[keep], None, column) for column in cells]
+        if cells:
+            where = row_list(rows[np.sort(np.concatenate(list(cells.values())))])
+            yield f"{names(cells)} ({where}): {reason}counted as missing"

@@ -49,7 +49,7 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
             last_row=int(grid.rows[end - 1]),
         )
         keep[second:] = False
-    elif footer := _footer(grid, end, profile):
+    elif any(map(any, footer := _footer(grid, end, profile))):
         is_footer = np.arange(size) >= end - len(footer)
         skip(is_footer, f"text below the table ({quote_row(next(filter(any, footer)))})")
     skip(_comments(grid, profile), "comments")

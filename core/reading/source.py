@@ -13,8 +13,6 @@ from .limits import MAX_BYTES, check_bytes
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
-# In order of preference. Given more to choose from, no library guesses well on short files.
-GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 SAVE_AS_CSV = "Save the table as a CSV file or an Excel workbook (.xlsx), and try again."
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
@@ -60,14 +58,18 @@ def load(source: Source) -> bytes:
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, which is what Arrow splits, and the encoding that it came in."""
     refuse_other_formats(data)
-    encoding = encoding or guess_encoding(data, GUESSED_ENCODINGS)
+    guessed = encoding or guess_encoding(data)
     try:
-        text = data.decode(encoding).removeprefix("\ufeff").encode()
+        is_ready = guessed == "utf-8" and not encoding
+        text = (
+            data if is_ready else data.decode(guessed, "strict" if encoding else "replace").encode()
+        )
     except (LookupError, ValueError) as error:
         raise DataError(
             f"The file cannot be read in the encoding {quote(encoding)}. "
             "Choose another encoding, or save the file as CSV UTF-8."
         ) from error
+    text = text.removeprefix(codecs.BOM_UTF8)
     start = text[: 2**14]
     refuse_other_formats(start)
     if len(CONTROL_CHARACTER.findall(start)) > 2 + len(start) / 20:
@@ -75,18 +77,16 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "This file is not a workbook, nor text in a usual encoding. "
             f"If it is text, choose its encoding. Otherwise: {SAVE_AS_CSV}"
         )
-    text = text.replace(b"\0", b"").removesuffix(b"\x1a")
-    return data if text == data else text, encoding  # One copy of a large file is enough.
+    return text.replace(b"\0", b"").removesuffix(b"\x1a"), guessed
 
 
-def guess_encoding(data: bytes, choices: list[str]) -> str:
-    """The first of the choices that the bytes make sense in."""
+def guess_encoding(data: bytes) -> str:
+    """Unicode shows itself. For any other text this is only a start: the learner is asked."""
     # Tables are full of symbols, which at the usual threshold would count as garbled prose.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=choices, threshold=10, preemptive_behaviour=False
-    )
-    possible = {encoding for match in matches for encoding in match.could_be_from_charset}
-    return codecs.lookup(next(filter(possible.__contains__, choices), choices[0])).name
+    match = charset_normalizer.from_bytes(
+        data, steps=1, cp_isolation=["utf_8", "utf_16"], threshold=10, preemptive_behaviour=False
+    ).best()
+    return codecs.lookup(match.encoding).name if match else "cp1252"
 
 
 def refuse_other_formats(data: bytes) -> None:

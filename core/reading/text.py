@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from ..common.errors import DataError
@@ -43,8 +43,9 @@ class TextPage:
             text, self._mark = text.replace(b"::", b"\x1f"), "\x1f"
             lines = _first_lines(text, options)
 
-        self._text, self._quote = text, _quotation_mark(lines, self._mark)
-        self._is_padded = any(f"{self._mark} {self._quote}" in line for line in lines)
+        self._text, self._first_lines = text, lines
+        self._quote = _quotation_mark(lines, self._mark)
+        self._is_padded = f"{self._mark} {self._quote}" in "".join(lines)
         self._spaced = None
         if self.separator == SPACES:
             has_wide_gaps = _score(_split_at_gaps(lines)) > _score(_split(lines, SPACES))
@@ -55,8 +56,7 @@ class TextPage:
         """Arrow splits the rows of the usual length, and `csv` the odd ones."""
         length = usual_length(self.head[start:]) if width > 1 else 1
         check_shape(self._line_count - HEAD_ROWS, max(width, length - 1))
-        even, is_odd, odd_rows = self._split_quickly(length)
-        lengths = []
+        reach, lengths = max(width, length), []
 
         def fitted(row: Row) -> Row:
             cells = [cell for cell in row if cell.strip()] if self._mark == "\t" else []
@@ -65,74 +65,74 @@ class TextPage:
             lengths.append(len(row))
             return [*row[:reach], self.separator.join(row[reach : span(row)])]
 
-        reach = max(width, length)
-        odd = to_table((fitted(row)[: reach + 1] for row in odd_rows), reach + 1)
-        is_odd = np.ones(len(odd), bool) if is_odd is None else is_odd
-        if len(is_odd) < self._line_count - 1:
+        even, is_odd, odd_lines = self._split_even(self._after(start), length)
+        odd = to_table(map(fitted, self._rows(odd_lines)), reach + 1)
+        is_odd = is_odd if len(even) else np.ones(len(odd), bool)
+        if start + len(is_odd) < self._line_count:
             self._check_quotes(start)
+        table = pa.concat_tables([even, odd], promote_options="default")
+        if is_odd[: len(even)].any():
+            order = np.where(is_odd, len(even) + is_odd.cumsum(), (~is_odd).cumsum())
+            table = table.take(order - 1)
         is_short = np.full(len(is_odd), length < width)
         is_short[is_odd] = np.array(lengths) < width
-
-        order = (np.where(is_odd, len(even) + is_odd.cumsum(), (~is_odd).cumsum()) - 1)[start:]
-        table = pa.concat_tables([even, odd], promote_options="default")
-        breaks = np.flatnonzero(np.diff(order) != 1) + 1
-        if len(order) and len(breaks) < 20:  # A few slices copy nothing.
-            table = pa.concat_tables(table.slice(p[0], len(p)) for p in np.split(order, breaks))
-        else:
-            table = table.take(order)
-        rows = np.arange(start, len(is_odd)) + 1
-        return Grid(table.columns[:width], table.columns[width:], rows, is_short[start:])
+        surplus = [cells for cells in table.columns[width:] if cells.null_count < len(cells)]
+        return Grid(table.columns[:width], surplus, np.arange(len(table)) + start + 1, is_short)
 
     def _rows(self, lines: Iterable[str]) -> Iterator[Row]:
+        return map(self._spaced.split, lines) if self._spaced else self._reader(lines)
+
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        marks: dict[str, Any] = {"delimiter": self._mark, "quotechar": self._quote}
+        return csv.reader(lines, skipinitialspace=self._is_padded, strict=strict, **marks)
+
+    def _after(self, rows: int) -> pa.Buffer:
+        """The text below its first rows, without a copy."""
+        lines = iter(self._first_lines)
+        list(islice(self._rows(lines), rows))
+        skipped = "".join(self._first_lines).removesuffix("".join(lines))
+        return pa.py_buffer(self._text)[len(skipped.encode()) :]
+
+    def _split_even(
+        self, text: pa.Buffer, length: int
+    ) -> tuple[pa.Table, np.ndarray, Iterable[str]]:
+        """The rows of this length, which rows are not among them, and the text of those."""
         if self._spaced:
-            return map(self._spaced.split, lines)
-        return self._reader(lines)
-
-    def _reader(self, lines: Iterable[str], strict: bool = False) -> "csv._reader":  # type: ignore[name-defined]
-        dialect = {"quotechar": self._quote, "skipinitialspace": self._is_padded}
-        return csv.reader(lines, delimiter=self._mark, strict=strict, **dialect)  # type: ignore[arg-type]
-
-    def _split_quickly(self, length: int) -> tuple[pa.Table, np.ndarray | None, Iterator[Row]]:
-        """The rows of this length, which rows are not among them, and those rows."""
-        if self._spaced:
-            lines = pa.array(self._text.splitlines(), pa.string())
-            words = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-            is_even = self._spaced.is_plain(lines, pc.list_value_length(words).to_numpy(), length)
-            words = words.filter(is_even)
-            even = pa.table({str(at): pc.list_element(words, at) for at in range(length)})
-            return even, ~is_even, self._rows(lines.filter(~is_even).to_pylist())
-        if self._is_padded:  # Arrow cannot skip the spaces before a quotation mark.
-            return to_table([], length), None, self._rows(_lines(self._text))
-
+            return self._spaced.split_even(text.to_pybytes().splitlines(), length)
+        if self._is_padded or not text.size:  # Arrow cannot skip spaces before a quotation mark.
+            return to_table([], length), np.ones(0, bool), _lines(text.to_pybytes())
         odd: dict[int, str] = {}
 
         def set_aside(row: arrow_csv.InvalidRow) -> str:
             odd[row.number - 1] = row.text
             return "skip"
 
+        try:
+            even = self._arrow(text, length, None)
+        except pa.ArrowInvalid:
+            even = self._arrow(text, length, set_aside)
+        return even, np.isin(np.arange(len(even) + len(odd)), list(odd)), odd.values()
+
+    def _arrow(self, text: pa.Buffer, length: int, on_odd_row: Any) -> pa.Table:
+        """With threads, Arrow would not say where the odd rows are."""
         types = dict.fromkeys(map(str, range(length)), pa.string())
-        even = arrow_csv.open_csv(
-            pa.BufferReader(self._text),
-            # With threads, Arrow would not say where the odd rows are.
+        block = max(LONGEST_LINE, 4096 * length)
+        return arrow_csv.read_csv(
+            pa.BufferReader(text),
             arrow_csv.ReadOptions(
-                column_names=list(types),
-                use_threads=False,
-                block_size=max(LONGEST_LINE, 4096 * length),
+                use_threads=not on_odd_row, block_size=block, column_names=list(types)
             ),
             arrow_csv.ParseOptions(
                 delimiter=self._mark,
                 quote_char=self._quote,
                 newlines_in_values=self._quote.encode() in self._text,
                 ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
+                invalid_row_handler=on_odd_row,
             ),
             arrow_csv.ConvertOptions(
                 check_utf8=False, column_types=types, null_values=[""], strings_can_be_null=True
             ),
-        ).read_all()
-        is_odd = np.zeros(len(even) + len(odd), bool)
-        is_odd[list(odd)] = True
-        return even, is_odd, self._rows(odd.values())
+        )
 
     def _check_quotes(self, start: int) -> None:
         """Rows may run over several lines, but only between quotation marks that pair up."""
@@ -206,16 +206,20 @@ def _find_separator(lines: list[str]) -> str:
     text = "".join(lines)
     scores = {mark: _score(_split(lines, mark)) for mark in SEPARATORS if mark in text}
     # Spaces part words too, so they need values between them, and must win by a margin.
-    words = (word.strip('"') for line in lines for word in line.split()[:JUDGED_CELLS])
-    if (" " in text or "\t" in text) and any(kind_of(word) in VALUES for word in words):
+    sample = lines[:: 1 + len(lines) // 12] if " " in text or "\t" in text else []
+    if sum(map(_has_value, sample)) > len(sample) / 4:
         scores[SPACES] = max(_score(_split(lines, SPACES)), _score(_split_at_gaps(lines))) - 0.2
     best = max(scores, key=scores.__getitem__, default=",")
     # One name above values such as 1,5 or 5 kg, which only seem to hold a separator.
-    name, *values = (line.strip() for line in lines[:50])
+    name, *values = [line.strip() for line in lines[:50]] or [""]
     is_one_name = best not in name and kind_of(name) not in VALUES
     if scores.get(best, -1) <= -1 or (is_one_name and "text" not in map(kind_of, values)):
         return next((mark for mark in ",\t;|" if mark not in text), "\t")
     return best
+
+
+def _has_value(line: str) -> bool:
+    return any(kind_of(word.strip('"')) in VALUES for word in line.split()[:JUDGED_CELLS])
 
 
 def _split(lines: list[str], mark: str) -> list[Row]:
@@ -234,6 +238,7 @@ def _split_at_gaps(lines: list[str]) -> list[Row]:
 
 
 def _score(rows: list[Row]) -> float:
+    rows = rows[:10] + rows[10 :: 1 + len(rows) // 50]
     length = usual_length(rows)
     lengths = Counter(map(len, rows))
     if length == 1 or lengths[1] > 0.75 * len(rows):
@@ -243,7 +248,7 @@ def _score(rows: list[Row]) -> float:
     def judged(rows: list[Row]) -> list[str]:
         return [cell.strip()[:LONGEST_VALUE] for row in rows for cell in islice(row, JUDGED_CELLS)]
 
-    cells = judged(regular[-10:])
+    cells = judged(regular[-6:])
     unsplit = sum(bool(UNSPLIT.search(cell)) and kind_of(cell) not in VALUES for cell in cells)
     # A row of names with the same length makes up for cells such as Week 1 2024.
     has_names = not any(UNSPLIT.search(x) or kind_of(x) in VALUES for x in judged(regular[:1]))
