@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..common.wording import names, quote
 from .column import Column
@@ -36,6 +37,8 @@ def read_columns(unread: dict[str, Column], receipt: Receipt) -> tuple[dict[str,
             column = _read(name, replace(blank, options=replace(blank.options, **settled)))
         if not column.doubts and not settled:
             column.cells = blank.cells = None  # The text takes more room than the values.
+        if len(column.values) > 20 * MANY_ROWS:
+            pa.default_memory_pool().release_unused()
         return column
 
     is_large = len(next(iter(unread.values())).cells) > MANY_ROWS

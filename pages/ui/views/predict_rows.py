@@ -153,6 +153,8 @@ def _offer_fix(analysis: Analysis, remark: Remark, key: str) -> None:
     elif remark.cause in ("unseen", "undefined") and len(features) > 1:
         drop = partial(choices.drop_features, remark.subject)
         st.button(f"Fit without {quote(remark.subject, 30)}", key=key, on_click=drop)
+    elif remark.prevents_prediction:
+        st.caption("Correct those cells in the file, and upload it again.", width="content")
 
 
 def _preview(results: pd.DataFrame, batch: Batch) -> None:

@@ -27,7 +27,8 @@ def test_own_rows_come_back_as_typed_with_their_edits():
 
 
 def test_an_unknown_label_is_mended_by_fitting_without_its_column():
-    towns = "".join(f"{size},{'AB'[size % 2]},{size * 2 + size % 7}\n" for size in range(40, 70))
+    sizes = [40 + at * 17 % 31 * 3 for at in range(31)]
+    towns = "".join(f"{size},{'AB'[size % 2]},{size + size % 7 * 5}\n" for size in sizes)
     app = upload(open_page("multivariate"), f"size,town,price\n{towns}".encode())
     app.query_params.update(view="Many rows")
     app = checked(app.run())
