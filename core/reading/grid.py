@@ -87,9 +87,14 @@ def matching(columns: Sequence[Cells], row: Iterable[str], size: int) -> np.ndar
     """Which rows hold these cells. Each column is searched only in the rows still possible."""
     is_match = np.ones(size, bool)
     for cells, wanted in zip(columns, row, strict=False):
+        if is_match.all():  # Comparing is several times quicker than trimming.
+            could_match = pc.less(cells, "!")
+            if wanted:
+                could_match = pc.or_(could_match, pc.starts_with(cells, wanted))
+            is_match = np.array(could_match.fill_null(True), bool)
         if not is_match.any():
             break
-        trimmed = pc.ascii_trim_whitespace(cells if is_match.all() else cells.filter(is_match))
+        trimmed = pc.ascii_trim_whitespace(cells.filter(is_match))
         is_match[is_match] = pc.equal(trimmed, wanted).fill_null(not wanted).to_numpy()
     return is_match
 

@@ -26,12 +26,10 @@ def test_own_rows_come_back_as_typed_with_their_edits():
     assert list(_own_rows(source, "price", only_blank_targets=True).numbers) == [3, 6]
 
 
-def test_an_unknown_label_is_mended_by_fitting_without_its_column():
-    sizes = [40 + at * 17 % 31 * 3 for at in range(31)]
-    towns = "".join(f"{size},{'AB'[size % 2]},{size + size % 7 * 5}\n" for size in sizes)
-    app = upload(open_page("multivariate"), f"size,town,price\n{towns}".encode())
+def test_an_unknown_label_is_mended_by_fitting_without_its_column(houses):
+    app = upload(open_page("multivariate"), houses[["size", "town", "price"]])
     app.query_params.update(view="Many rows")
     app = checked(app.run())
-    app.main.file_uploader[0].upload("new.csv", b"size,town\n60,C\n65,A\n")
+    app.main.file_uploader[0].upload("new.csv", b"size,town\n60,Dale\n65,Bray\n")
     assert "1 of 2 rows has no prediction" in text(checked(app.run()))
     assert "All 2 rows have a prediction" in text(press(app, "Fit without `town`"))
