@@ -36,6 +36,17 @@ class Target:
         return others[0] if len(others) == 1 else f"not {self.positive}"
 
     @property
+    def title(self) -> str:
+        """The name of what is fitted."""
+        return f"log({self.name})" if self.logged else self.name
+
+    @property
+    def meaning_of_y(self) -> str:
+        if self.labels:
+            return f"1 for {quote(self.positive)}, and 0 for any other class"
+        return f"the natural logarithm of {quote(self.name)}" if self.logged else quote(self.name)
+
+    @property
     def class_positions(self) -> list[int]:
         return [self.labels.index(label) for label in self.classes]
 

@@ -14,7 +14,10 @@ import pandas as pd
 from ..common.lazy import lazy
 from ..data.features import Labels
 from ..solving.model import Descent
+from ..solving.one_vs_all import OneVsAll
 from ..solving.problem import Problem
+from ..validation import Fit, exact_fit
+from .classes_code import check_classes_with_sklearn, fit_every_class, predict_class
 from .data_code import build_features, read_data
 from .dataset import Dataset, cleaned
 from .design_code import build_design
@@ -57,7 +60,7 @@ class Export:
     """`frame` is the whole table that the problem's examples came from.
 
     `case` is one raw row, by column name, whose prediction the script prints. Its class is the
-    positive one from a probability of `threshold` up.
+    positive one from a probability of `threshold` up. `fit` is `exact_fit(problem)`, if at hand.
     """
 
     problem: Problem
@@ -66,6 +69,7 @@ class Export:
     file_name: str
     case: Mapping[str, object] | None = None
     threshold: float = 0.5
+    fit: Fit | None = None
 
     # Not named after the user's file: a script called numpy.py could not import NumPy.
     script_name: ClassVar[str] = "regression.py"
@@ -103,7 +107,7 @@ class Export:
     @lazy
     def _sections(self) -> list[Section]:
         problem, case = self.problem, self._clean_case()
-        exact = problem.exact
+        exact, fit = problem.exact, self.fit or exact_fit(problem)
         sections = [
             read_data(self._dataset, self.data_name),
             build_features(self._dataset, case),
@@ -114,13 +118,21 @@ class Export:
             show_results(self.descent, exact),
             compare_with_app(problem, self.descent),
         ]
+        if isinstance(fit, OneVsAll):
+            sections.append(fit_every_class(problem, self._dataset, fit))
         remarks = [ABOUT]
         if case is not None:
             sections.append(predict_case(self.descent, exact, case, self.threshold))
+            if isinstance(fit, OneVsAll):
+                sections.append(predict_class())
         elif self.case is not None:
             remarks.append("It predicts nothing, as a feature of the case has no usable value.")
         if problem.design.names:  # scikit-learn refuses a design with no columns.
-            sections.append(check_with_sklearn(problem))
+            sections.append(
+                check_classes_with_sklearn(problem, fit)
+                if isinstance(fit, OneVsAll)
+                else check_with_sklearn(problem)
+            )
         title = f"{exact.target.kind.capitalize()} regression, by {self.descent.method} and by "
         return [Section(title + exact.method, remarks, _opening(sections)), *sections]
 

@@ -21,12 +21,14 @@ FORMULAS = {
 def read_data(dataset: Dataset, file_name: str) -> Section:
     examples, restored = dataset.examples, _restore_labels(dataset)
     remarks = ["The file holds the columns that this fit uses, as the app read them."]
-    if examples.merged or examples.pool_labels:
+    if examples.merged or any(isinstance(x, Labels) and x.pooled for x in dataset.inputs):
         remarks.append("A label that was merged or pooled is written as the one that it counts as.")
     if restored:
         remarks.append("Labels that looked like formulas have an apostrophe there.")
     if examples.target.labels:
         remarks.append("y is 1 for the positive label, and 0 for any other.")
+    if examples.target.logged:
+        remarks.append("y is the natural logarithm of the target.")
     y = f"y = {_target(dataset)}.to_numpy(dtype=float)"
     code = [_read_csv(dataset, file_name), *restored, *_choose_rows(dataset), y, "m = len(y)"]
     return Section("Read the data", remarks, "\n".join(code))
@@ -77,12 +79,21 @@ def _choose_rows(dataset: Dataset) -> list[str]:
 
 
 def _target(dataset: Dataset) -> str:
-    target = dataset.examples.target
-    cells = _column("data", target.name)
+    target, cells = dataset.examples.target, target_cells(dataset)
     if not target.labels:
         return f"np.log({cells})" if target.logged else cells
-    is_text = isinstance(dataset.target, Labels)
-    return f"({cells} == {literal(target.positive if is_text else float(target.positive))})"
+    return f"({cells} == {class_literal(dataset, target.positive)})"
+
+
+def target_cells(dataset: Dataset) -> str:
+    return _column("data", dataset.target.name)
+
+
+def class_literal(dataset: Dataset, label: str) -> str:
+    """A class as the target's column holds it."""
+    if isinstance(dataset.target, Labels):
+        return literal(label)
+    return literal(float(label)).removesuffix(".0")
 
 
 def build_features(dataset: Dataset, case: pd.DataFrame | None) -> Section:

@@ -52,13 +52,15 @@ threshold = {threshold}
 for method, f in predictions.items():
     label = {positive} if f >= threshold else {negative}
     print(f"Prediction by {{method}}: {{f:.10g}}, so {{label}}")"""
+NO_SKLEARN = """\
+except ImportError:
+    print("To compare with it: pip install scikit-learn")"""
 SKLEARN = """\
 try:
-    from sklearn.linear_model import {estimator}
-except ImportError:
-    print("To compare with it: pip install scikit-learn")
+    from sklearn.linear_model import {name}
+{no_sklearn}
 else:
-    model = {estimator}({options})
+    model = {estimator}
     model.fit({columns}, y)
     by_sklearn = pd.Series(exact_basis.own_units({theta}), names)
     print("By scikit-learn:")
@@ -68,6 +70,8 @@ else:
 def show_results(descent: Descent, exact: Model) -> Section:
     names = bracketed("names = [", map(literal, exact.names), "]")
     remarks = ["The coefficients are in the data's own units. The cost includes any penalty."]
+    if exact.target.logged:
+        remarks.append("Both are of y, the target's logarithm.")
     code = SHOW.format(names=names, descent=literal(descent.method), exact=literal(exact.method))
     return Section("The results", remarks, code)
 
@@ -93,7 +97,10 @@ def compare_with_app(problem: Problem, descent: Descent) -> Section:
 def predict_case(descent: Descent, exact: Model, case: pd.DataFrame, threshold: float) -> Section:
     remarks = ["A new case takes the same steps as the training rows. Change it and run again."]
     output, say = "np.exp({})" if exact.target.logged else "{}", SAY_VALUE
-    if exact.family.classifies:
+    if exact.target.classes:
+        remarks.append("The prediction is the probability of that one class against the rest.")
+        output = "sigmoid({})"
+    elif exact.family.classifies:
         remarks.append("The prediction is the probability of the positive label.")
         positive, negative = literal(exact.target.positive), literal(exact.target.negative)
         output = "sigmoid({})"
@@ -118,20 +125,28 @@ def check_with_sklearn(problem: Problem) -> Section:
     remarks = ["In practice you would call a library."]
     if is_delicate(problem):
         remarks.append("These columns leave the best fit hard to pin down, so it may differ.")
-    estimator, options = _estimator(problem)
+    name, estimator = sklearn_estimator(problem, is_delicate(problem))
     columns, theta = "X_exact[:, 1:]", "np.append(model.intercept_, model.coef_)"
     if not problem.design.intercept:
         columns, theta = "X_exact", "model.coef_.ravel()"
-        options.append("fit_intercept=False")
-    options_text = ", ".join(options)
-    code = SKLEARN.format(estimator=estimator, options=options_text, columns=columns, theta=theta)
+    code = SKLEARN.format(
+        name=name, no_sklearn=NO_SKLEARN, estimator=estimator, columns=columns, theta=theta
+    )
     return Section("The same with scikit-learn", remarks, code)
 
 
-def _estimator(problem: Problem) -> tuple[str, list[str]]:
+def sklearn_estimator(problem: Problem, delicate: bool) -> tuple[str, str]:
+    """Its name, and the call that makes it."""
+    name, options = _estimator(problem, delicate)
+    if not problem.design.intercept:
+        options.append("fit_intercept=False")
+    return name, f"{name}({', '.join(options)})"
+
+
+def _estimator(problem: Problem, delicate: bool) -> tuple[str, list[str]]:
     l2 = literal(problem.l2)
     if problem.family.classifies:
-        solver = "newton-cg" if is_delicate(problem) and not problem.l2 else "newton-cholesky"
+        solver = "newton-cg" if delicate and not problem.l2 else "newton-cholesky"
         strength = f"C=1 / {l2}" if problem.l2 else "C=np.inf"
         return "LogisticRegression", [strength, f'solver="{solver}"', "tol=1e-10"]
     return ("Ridge", [f"alpha={l2}", 'solver="svd"']) if problem.l2 else ("LinearRegression", [])

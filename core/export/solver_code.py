@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..solving.model import Descent
+from ..solving.model import Descent, Model
 from ..solving.problem import Problem
 from ..textbook import linear, logistic, redundant
 from .design_code import basis_of
@@ -118,13 +118,22 @@ def _solver(problem: Problem) -> tuple[str, str]:
         needed = [redundant.column_lengths, redundant.least_squares]
         solvers = needed if is_delicate(problem) else [linear.normal_equation]
         return source_of(*solvers), f"theta_exact = {solvers[-1].__name__}(X_exact, y, penalty)"
-    steps = problem.exact.steps if problem.exact.status == "separated" else MOST_NEWTON_STEPS
     newton = source_of(logistic.hessian, logistic.newton)
-    if not is_delicate(problem):
-        return newton, NEWTON.format(steps=steps)
+    if is_delicate(problem) and not problem.l2:
+        newton = blocks(newton, source_of(redundant.column_lengths, redundant.useful_directions))
+    return newton, newton_calls(problem, is_delicate(problem), str(newton_steps(problem.exact)))
+
+
+def newton_steps(model: Model) -> int:
+    """The most that the script takes. With no minimum to stop at, it stops where the app did."""
+    return model.steps if model.status == "separated" else MOST_NEWTON_STEPS
+
+
+def newton_calls(problem: Problem, delicate: bool, steps: str) -> str:
+    if not delicate:
+        return NEWTON.format(steps=steps)
     if problem.l2:  # The penalty is on θ itself, so the directions must stay as they are.
         calls = {"directions": "np.eye(X.shape[1])", "penalty": "penalty"}
     else:
         calls = {"directions": "useful_directions(X_exact)", "penalty": "np.zeros(len(fit))"}
-        newton = blocks(newton, source_of(redundant.column_lengths, redundant.useful_directions))
-    return newton, DELICATE_NEWTON.format(steps=steps, **calls)
+    return DELICATE_NEWTON.format(steps=steps, **calls)

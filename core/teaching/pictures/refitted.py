@@ -75,7 +75,7 @@ def variance(problem: Problem, scene: Scene) -> Variance:
 
     inside = (axis.extent[0] <= x) & (x <= axis.extent[1])
     x, spread = (x[inside], spread[inside]) if inside.any() else (x, spread)
-    if spread.max() <= ROUNDING * np.ptp(problem.examples.y):
+    if spread.max() <= ROUNDING * np.ptp(scene.y):
         finding = "The refits lie on top of each other: this fit has no variance."
     else:
         finding = (

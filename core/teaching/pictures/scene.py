@@ -93,7 +93,7 @@ class Scene:
         if not self.is_sample:
             return self
         z, y = problem.scores(problem.exact), self.examples.y
-        misses = y - problem.exact.output(z)
+        misses = self._heights - problem.exact.output(z)
         with np.errstate(over="ignore"):
             worst = np.argpartition(problem.family.loss.each(z, y), -WORST_MISSES)[-WORST_MISSES:]
         extremes = [z.argmin(), z.argmax(), misses.argmin(), misses.argmax()]
@@ -114,8 +114,13 @@ class Scene:
         )
 
     @property
+    def _heights(self) -> Vector:
+        """A number is drawn in its own units, even where its logarithm is fitted."""
+        return self.examples.y if self.examples.target.labels else self.examples.outcomes
+
+    @property
     def y(self) -> Vector:
-        return self.examples.y[self.rows]
+        return self._heights[self.rows]
 
     @lazy
     def values(self) -> Matrix:

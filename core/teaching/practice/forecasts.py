@@ -151,6 +151,8 @@ def _errors(problem: Problem, degree: int) -> tuple[float, float]:
 
 def forecast_threshold(screen: Screen) -> Exercise:
     problem = screen.problem
+    if problem.examples.target.classes:
+        raise DataError("Among many classes the most probable wins, so there is no threshold.")
     threshold = pick((0.2, 0.3, 0.4, 0.6, 0.7, 0.8), problem)
     choices = ("Fewer mistakes", "Just as many", "More mistakes")
 

@@ -43,8 +43,7 @@ def short_rows(examples: Examples, features: int) -> ShortRows:
     if target.labels:
         y, meaning = examples.y[rows], f"1 for {quote(target.positive)}"
     else:
-        name = f"log({target.name})" if target.logged else target.name
-        y, meaning = _shorten(examples.y[rows], name)
+        y, meaning = _shorten(examples.y[rows], target.title)
     pairs = zip([*names, "y"], [*meanings, meaning], strict=True)
     legend = listing(f"{name} is {meaning}" for name, meaning in pairs)
     return ShortRows(

@@ -51,6 +51,8 @@ def probabilities(analysis: Analysis) -> None:
             f"at least {number(cut)}. That gets {wrong:,} of the {scene.examples.m:,} rows wrong."
         )
     notes = ["The blue dashes are the exact fit, and each dot that it gets wrong is ringed."]
+    if scene.examples.target.classes:
+        notes.insert(0, "This is one class against the rest, with no say for the other models.")
     if len(pictures) > 1:
         notes.append("The stronger the shade, the surer the model is of that colour's class.")
     if pictures[0].is_slice:

@@ -55,6 +55,12 @@ def show_code(analysis: Analysis) -> None:
         "This is the course in NumPy. It fits small tables itself. A large or awkward table gets "
         "faster or more careful forms, which are tested to give the same answers."
     )
+    if analysis.settings.all_classes:
+        st.markdown("One against all runs it once for each class, with y = 1 for that class.")
+    if analysis.settings.log_target:
+        st.markdown(
+            "Here its `y` is `np.log` of the target, and a prediction is `np.exp(X @ theta)`."
+        )
     cost = ran if analysis.descent.solution.by_textbook else f"{stood_in} {listing.fast_cost}."
     solver = f"{stood_in} {listing.careful_exact}."
     parts: dict[str, tuple[Functions, str]] = {

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.common.wording import quote
 from core.export import Export, coefficients_table, cost_history, safe_csv
 
 from ..analysis import Analysis
@@ -10,7 +11,7 @@ from .predict import current_case
 
 
 def downloads(analysis: Analysis) -> None:
-    descent, exact, source = analysis.descent, analysis.exact, analysis.source
+    descent, exact, source = analysis.descent, analysis.fit, analysis.source
     export = Export(
         analysis.problem,
         descent,
@@ -18,6 +19,7 @@ def downloads(analysis: Analysis) -> None:
         source.name,
         current_case(analysis),
         analysis.settings.threshold,
+        exact,
     )
     files = {
         "Script, notebook and data": ("regression.zip", "application/zip", export.archive),
@@ -33,6 +35,11 @@ def downloads(analysis: Analysis) -> None:
         "With only NumPy and pandas, it fits by both methods, says whether it reached this page's "
         "numbers, and predicts the case from the Predict tab."
     )
+    if analysis.settings.all_classes:
+        st.markdown(
+            "The script and the coefficients have Newton's fit of every class. The descent and "
+            f"the cost history are those of {quote(descent.target.positive)} against the rest."
+        )
     with st.container(horizontal=True):
         for i, (label, (name, mime, make)) in enumerate(files.items()):
             st.download_button(

@@ -62,6 +62,8 @@ def _legend(analysis: Analysis) -> None:
         notes = ["These are the scaled columns that descent sees, with their own weights."]
     else:
         notes = [f"{column} is {quote(term)}." for column, term, _, _ in rows]
+    if analysis.settings.log_target or analysis.settings.all_classes:
+        notes.append(f"Here y is {analysis.examples.target.meaning_of_y}.")
     if basis.size > MOST_SHOWN:
         notes.append(f"Only the first {MOST_SHOWN} of the {basis.size:,} parameters are shown.")
     st.caption(" ".join(notes))
@@ -69,7 +71,12 @@ def _legend(analysis: Analysis) -> None:
 
 def show_lesson(analysis: Analysis) -> None:
     notation.switch()
-    st.markdown(lesson(analysis.topic.key, analysis.notation.key))
+    parts = [analysis.topic.key]
+    if analysis.settings.log_target:
+        parts.append("log_target")
+    if analysis.settings.solver == "momentum":
+        parts.append("momentum")
+    st.markdown("\n\n".join(lesson(part, analysis.notation.key) for part in parts))
 
 
 def descent_step(analysis: Analysis) -> None:
@@ -87,7 +94,8 @@ def descent_step(analysis: Analysis) -> None:
     terms = " + ".join(f"{_factor(w.theta[j])}\\,{xs[j]}" for j in shown)
     if size > MOST_SHOWN:
         terms += r" + \cdots"
-    st.latex(f"{f} = {analysis.family.formula.format(z=terms)}")
+    # Descent fits y, so a log target's e to the power plays no part in a step.
+    st.latex(f"{f} = g({terms})" if analysis.family.classifies else f"{f} = {terms}")
     cells = np.column_stack([w.rows[:, 1:MOST_SHOWN], w.predictions, w.y, w.errors])
     numbers = analysis.source.row_numbers(analysis.examples.table_rows(np.arange(len(cells))))
     table(

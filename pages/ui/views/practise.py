@@ -91,6 +91,8 @@ def check(analysis: Analysis) -> None:
         "Wrote your own gradient descent? Run it on this data, from zeros and with this page's "
         "features and λ, then type what it gave. If it is off, this looks for the usual slip."
     )
+    if analysis.settings.log_target or analysis.settings.all_classes:
+        st.markdown(f"Your y must be this page's: {analysis.examples.target.meaning_of_y}.")
     with st.form(f"check.{key}", border=False):
         theta = st.text_input(
             f"Your parameters, in the order {listing(names)}",
