@@ -9,6 +9,7 @@ from driving import (
     REGRESSIONS,
     assert_sound,
     checked,
+    control,
     every_view,
     open_page,
     open_tab,
@@ -47,6 +48,11 @@ def awkward(name):
             day=pd.date_range("2020-01-01", periods=30, freq="37h")
         ),
         "labels only": frame[["kind", "y", "class"]],
+        "many classes and labels, and a long tail": frame.assign(
+            kind=[f"k{max(i, 7)}" for i in range(30)],
+            y=np.exp(frame["y"]),
+            **{"class": ["lone", *np.where(b > 7, "apart", frame["class"])[1:]]},
+        ),
     }[name]
 
 
@@ -60,7 +66,12 @@ AWKWARD = [
     "perfect fit",
     "labels and dates",
     "labels only",
+    "many classes and labels, and a long tail",
 ]
+
+
+def unquoted(widget):
+    return [option.strip("`") for option in widget.options]
 
 
 def move_something(app, page, random):
@@ -76,6 +87,7 @@ def move_something(app, page, random):
         "toggle",
         "radio",
         "pills",
+        "segmented_control",
         "button",
         "number_input",
     ]
@@ -104,6 +116,8 @@ def move_something(app, page, random):
     elif kind == "number_input":
         value = np.clip(pick([0, -1e300, 1e300, 3]), widget.min, widget.max)
         widget.set_value(int(value) if isinstance(widget.value, int) else float(value))
+    elif kind == "segmented_control":  # Its options are as shown, and its values are not.
+        widget.set_value(pick(["wb", "theta"] if widget.label == "Notation" else unquoted(widget)))
     elif kind == "radio" and widget.label.startswith("Rows with"):
         widget.set_value(not widget.value)
     else:
@@ -126,6 +140,24 @@ def test_no_walk_breaks_a_page(page, data):
     for step in range(60 if data == "bundled" else 20):
         assert_sound(move_something(app, page, random), step)
         assert page == "data" or app.error or app.info or verdict(app)
+
+
+@pytest.mark.parametrize("data", ["two rows", "huge", "tiny", AWKWARD[-1]])
+@pytest.mark.parametrize("page", REGRESSIONS)
+def test_no_walk_breaks_a_log_target_or_many_classes(page, data):
+    random, frame = np.random.default_rng([SEED, len(page), len(data)]), awkward(data)
+    frame["y"] = frame["y"].abs()
+    frame.loc[0, "class"] = "lone"
+    app = upload(open_page(page), frame)
+    target = 1 + list(frame).index("class" if page == "logistic" else "y")
+    link = {"target": str(target), "log_target": "on", "all_classes": "on", "solver": "momentum"}
+    open_page(page, app, table=app.query_params["table"], **link)
+    assert page == "logistic" or control(app, "toggle", "Fit the log").value
+    app.session_state["more settings"] = True
+    for view in every_view(app, page):
+        assert_sound(app, view)
+    for step in range(15):
+        assert_sound(move_something(app, page, random), step)
 
 
 @pytest.mark.parametrize("seed", range(60))
