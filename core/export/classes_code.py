@@ -50,8 +50,8 @@ try:
 {no_sklearn}
 else:
     model = OneVsRestClassifier({estimator})
-    model.fit({columns}, labels.astype(str))
-    same = model.predict({columns}) == classify(data).astype(str)
+    model.fit({columns}, [classes.index(label) for label in labels])
+    same = np.array(classes)[model.predict({columns})] == classify(data)
     print(f"scikit-learn gives the same class for {{same.sum():,}} of {{m:,}} rows.")"""
 
 

@@ -52,7 +52,7 @@ def flowers(labels):
 
 
 @pytest.mark.parametrize("notebook", [False, True])
-@pytest.mark.parametrize("labels", [["=a", 'b "{0}"', "NA"], [10, 0, 2.5]])
+@pytest.mark.parametrize("labels", [["=a", 'b "{0}"', "NA"], [10, 0, 2.5], [10, 0, 2]])
 def test_every_class_is_fitted_as_by_scikit_learn(run, labels, notebook):
     frame = flowers(labels)
     X = frame.drop(columns="y")
