@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core import OneVsAll
-from core.common.wording import names, percent, quote
-from core.validation import mark
-from core.verdict import more_penalty
+from core.common.wording import names, percent, quote, sentences
+from core.validation import Fit, mark
+from core.verdict import judge, more_penalty
 
 from ..analysis import Analysis
 from ..widgets import showing
@@ -13,15 +13,19 @@ from ..widgets import showing
 
 def choose_class(analysis: Analysis) -> None:
     target, choices = analysis.examples.target, analysis.choices
-    if target.classes:
-        st.segmented_control(
-            "One against all: each class has a model of its own. Show the model for",
-            target.classes,
-            format_func=quote,
-            required=True,
-            wrap=True,
-            **showing(f"class.{choices.key}", target.positive, choices.show_class),
-        )
+    if not target.classes:
+        return
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.markdown("Each class has a model of its own. Show:", width="content")
+    row.segmented_control(
+        "One against all: the class on show",
+        target.classes,
+        format_func=quote,
+        required=True,
+        wrap=True,
+        label_visibility="collapsed",
+        **showing(f"class.{choices.key}", target.positive, choices.show_class),
+    )
 
 
 def all_together(analysis: Analysis) -> None:
@@ -29,20 +33,22 @@ def all_together(analysis: Analysis) -> None:
     if not analysis.settings.all_classes:
         return
     fit, examples = analysis.fit, analysis.overall.examples
-    assert isinstance(fit, OneVsAll)
-    marks = analysis.result(mark, fit, examples, examples)
-    words = (
-        f"The most probable class wins, which is right for {percent(marks.accuracy or 0)} of the "
-        "training rows."
-    )
-    apart = [label for label, model in fit.models.items() if model.status == "separated"]
-    if apart:
-        words += (
-            f" For {names(apart)}, larger weights always cost less, so Newton's method only "
-            "stopped somewhere. A penalty gives every class a best fit."
-        )
+    right = percent(analysis.result(mark, fit, examples, examples).accuracy or 0)
+    together = f"The most probable class wins, which is right for {right} of the training rows."
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.caption(words)
-    offered_by_verdict = analysis.exact.status == "separated"
-    for fix in more_penalty(analysis.problem) if apart and not offered_by_verdict else ():
-        row.button(fix.label, "penalty", on_click=analysis.choices.change, kwargs=fix.options)
+    row.caption(sentences(together, separation_note(fit)))
+    if fit.status == "separated":
+        offered = analysis.result(judge, analysis.problem, analysis.descent).fixes
+        for fix in (fix for fix in more_penalty(analysis.problem) if fix not in offered):
+            row.button(fix.label, "penalty", on_click=analysis.choices.change, kwargs=fix.options)
+
+
+def separation_note(fit: Fit) -> str:
+    if not (isinstance(fit, OneVsAll) and fit.status == "separated"):
+        return ""
+    apart = [label for label, model in fit.models.items() if model.status == "separated"]
+    return (
+        f"For {'every class' if apart == fit.classes else names(apart)}, larger weights always "
+        "cost less, so those probabilities are only where Newton's method stopped. A penalty λ "
+        "gives every class a best fit."
+    )
