@@ -24,6 +24,8 @@ def gives_away(feature: ColumnProfile, target: ColumnProfile) -> bool:
         return False
     if feature.kind == "label" and feature.distinct > m / 2:  # Names tell any rows apart.
         return False
+    if _is_time(feature, both):  # Whatever grows steadily keeps step with it.
+        return False
     if m < ROWS_TO_TELL:
         return strength(feature, target) > 1 - 1e-9
     if "label" not in (feature.kind, target.kind) and _keep_step(feature, target, both):
@@ -32,6 +34,13 @@ def gives_away(feature: ColumnProfile, target: ColumnProfile) -> bool:
     if determines(fine, coarse):
         return not (fine is target and _falls_in_clumps(target, feature, both))
     return _is_unset_for_one_class(feature, target, both)
+
+
+def _is_time(feature: ColumnProfile, rows: Mask) -> bool:
+    """Dates, or whole numbers that go up by equal steps from row to row, such as years."""
+    steps = np.diff(feature.values[rows])
+    is_even = feature.kind == "number" and steps[0] >= 1 and bool((steps == steps[0]).all())
+    return feature.kind == "date" or is_even
 
 
 def determines(fine: ColumnProfile, coarse: ColumnProfile) -> bool:

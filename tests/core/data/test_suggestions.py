@@ -271,3 +271,12 @@ def test_any_odd_table_gets_a_suggestion_or_a_clear_refusal(seed):
 def test_a_wrong_request_is_refused(jobs, kind, target, message):
     with pytest.raises(core.DataError, match=message):
         core.suggest(jobs, kind, target)
+
+
+@pytest.mark.parametrize(
+    "when", [pd.date_range("2020-01", periods=30, freq="MS"), range(1990, 2020)]
+)
+def test_time_does_not_give_away_a_target_that_only_grows(random, when):
+    frame = pd.DataFrame({"when": when, "ads": random.integers(0, 12, 30)})
+    frame["sales"] = 50 * np.arange(30) + 2 * frame["ads"] + random.normal(size=30)
+    assert core.suggest(frame, "linear").features == ["when", "ads"]
