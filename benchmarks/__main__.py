@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Callable
 
-from . import features, fitting, pages, reading, server
+from . import features, fitting, pages, reading, scoring, server
 from .timing import report
 
 PARTS: dict[str, Callable[[], None]] = {
     "fitting": lambda: report(fitting.cases()),
+    "scoring": lambda: report(scoring.cases()),
     "reading": lambda: report(reading.cases()),
     "features": features.main,
     "pages": pages.main,
