@@ -9,6 +9,7 @@ import pyarrow as pa
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from pages.ui.workspace.document import from_json, to_json
 from pages.ui.workspace.inputs import Inputs
 from pages.ui.workspace.store import Store
 
@@ -27,6 +28,7 @@ def open_page(page, app=None, **link):
 
 def checked(app):
     assert not app.exception, [*app.exception[0].stack_trace[-4:], app.exception[0].value]
+    assert from_json(to_json(workspace(app))).workspace == workspace(app), "It could not be stored."
     return app
 
 

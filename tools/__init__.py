@@ -1,1 +1,1 @@
-"""Helpers for development: a real browser on a real server, and the screenshot."""
+"""Helpers for development: a real browser on a real server, a slow network, and the screenshot."""

@@ -31,8 +31,12 @@ def find_chromium() -> str | None:
 
 @dataclass(frozen=True)
 class Server:
-    url: str
+    port: int
     pid: int
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
 
 
 @contextmanager
@@ -49,7 +53,7 @@ def serve(
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError("The server did not start.")
             time.sleep(0.02)
-        yield Server(f"http://127.0.0.1:{port}", process.pid)
+        yield Server(port, process.pid)
     finally:
         process.kill()
         process.wait()

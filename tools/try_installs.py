@@ -30,9 +30,13 @@ def try_install(python: str, requirement: str, folder: Path) -> None:
             page.get_by_text("Both methods agree").wait_for()
         upload(page, "mine.csv", b"size,price\n1,300\n2,500\n4,900\n")
         page.get_by_text("f(x) = 100 + 200·x").nth(1).wait_for()
+        page.reload()  # The table comes back through the scripts that the wheel must hold.
+        page.get_by_text("f(x) = 100 + 200·x").nth(1).wait_for()
         visit(page, server.url)
-        button = page.get_by_role("link", name="Start with")
-        assert button.evaluate("e => getComputedStyle(e).backgroundColor") == PRIMARY_COLOUR
+        styled = page.get_by_role("link", name="Start with")
+        themed = page.get_by_role("radio", name="w, b")
+        assert styled.evaluate("e => getComputedStyle(e).backgroundColor") == PRIMARY_COLOUR
+        assert themed.evaluate("e => getComputedStyle(e).borderColor") == PRIMARY_COLOUR
     print(f"Installed and used {requirement}")
 
 

@@ -45,7 +45,9 @@ def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
 
     unseen, notices = st.container(key="unseen"), st.empty()
     if not browser.begin(key, unseen):
-        notices.html(OPENING)
+        with notices.container():
+            st.html(OPENING)
+            st.button("Go on without it", key="give_up", on_click=browser.give_up)
         return
     if trouble := browser.trouble():
         notices.warning(trouble)

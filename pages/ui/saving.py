@@ -14,7 +14,7 @@ from .sources import Source
 from .topics import TOPICS
 from .workspace import address, files, saved, store
 from .workspace.address import Address
-from .workspace.document import View, checked_setting
+from .workspace.document import View, check_room, checked_setting
 from .workspace.value import OwnTable, Workspace
 
 
@@ -65,6 +65,7 @@ def open_saved(content: bytes) -> None:
                 part.setdefault(identity, theirs[saved_as])
         if opened.notation != Workspace().notation:
             workspace.notation = opened.notation
+        check_room(workspace)
         for digest, file in contents.items():
             files.hold(digest, file)
     view = document.view

@@ -6,16 +6,15 @@ from dataclasses import replace
 from itertools import count
 
 from core import DataError, ReadOptions
-from core.common.wording import quote
 from datasets import CATALOGUE
 
 from . import sources
 from .workspace import address, files, store
+from .workspace.document import check_room
 from .workspace.edits import FEWEST_ROWS
 from .workspace.value import Cell, Edit, File, OwnTable, Row, Workspace, fingerprint
 
 MOST_TABLES = 50
-MOST_CHANGES = 200_000
 
 
 def shown_on(page: str, example: str) -> str:
@@ -117,11 +116,7 @@ def edit(
         identity = _own(workspace, identity)
         steps = workspace.tables[identity].edits
         steps[_now_after(steps)] = step
-        changes = sum(len(e.cells) + len(e.left_out) + len(e.put_back) for e in steps.values())
-        if changes > MOST_CHANGES:
-            raise DataError(
-                f"{quote(source.name)} can take {MOST_CHANGES:,} changes. Make more in its file."
-            )
+        check_room(workspace)
     return identity
 
 

@@ -146,10 +146,15 @@ def test_one_switch_changes_the_notation_everywhere():
 
 
 def test_an_ambiguous_file_names_its_assumption_with_a_switch():
-    app = upload(open_page("linear"), b"day,y\n01/02/2024,1\n02/02/2024,3\n03/03/2024,4\n")
-    before = text(app)
-    checked(app.button(key="assumption.0").click().run())
-    assert {"2024-01-02" in before, "2024-01-02" in text(app)} == {True, False}
+    def slope():
+        return float(re.search(r"f\(x\) = \S+ \+ ([\d.]+)·x", text(app))[1])
+
+    # Three days in a row, or the first days of three months.
+    app = upload(open_page("linear"), b"day,y\n01/01/2024,1\n02/01/2024,3\n03/01/2024,5\n")
+    assert "was read as month first" in app.warning[0].value
+    assert slope() == pytest.approx(np.polyfit([0, 31, 60], [1, 3, 5], 1)[0], rel=1e-4)
+    press(app, "Read as day first")
+    assert slope() == pytest.approx(2)
 
 
 def test_the_data_page_overrides_pastes_and_follows_a_row():

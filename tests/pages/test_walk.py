@@ -130,7 +130,7 @@ def move_something(app, page, random):
 @pytest.mark.parametrize("data", ["bundled", *AWKWARD])
 @pytest.mark.parametrize("page", ["data", *REGRESSIONS])
 def test_no_walk_breaks_a_page(page, data):
-    random = np.random.default_rng([SEED, len(page), len(data)])
+    random = np.random.default_rng([SEED, *f"{page} on {data}".encode()])
     app = open_page(page)
     app.session_state["more settings"] = True
     if data != "bundled":

@@ -11,7 +11,19 @@ function sendingDelay({ type, target }) {
   return type === "input" || type === "drop" ? 30 : 0;
 }
 
-const isUploading = () => Boolean(document.querySelector("[data-testid=stFileChipIconSpinner]"));
+// An uploader shows nothing for one round trip after a file is picked, and then a spinner.
+let picked;
+for (const type of ["input", "drop"]) {
+  const note = ({ target, dataTransfer }) => {
+    if ((dataTransfer ?? target).files?.length) picked = target.closest(".stFileUploader");
+  };
+  addEventListener(type, note, true);
+}
+
+function isUploading() {
+  if (!picked?.isConnected || picked.querySelector("[data-testid=stFileChips]")) picked = null;
+  return Boolean(picked || document.querySelector("[data-testid=stFileChipIconSpinner]"));
+}
 
 function onReconnect(act) {
   const attribute = "data-test-connection-state";
@@ -24,4 +36,13 @@ function onReconnect(act) {
 function tellHost(queryParams) {
   const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams };
   if (parent !== window) parent.postMessage(message, "*");
+}
+
+/**
+ * Streamlit adds a step to the history whenever a page arrives that the address does not name.
+ * After two quick Backs the first one's page does, and that would cut off all the Forwards.
+ */
+function addNoStepsWhile(isRetracing) {
+  const pushState = history.pushState.bind(history);
+  history.pushState = (...step) => void (isRetracing() || pushState(...step));
 }

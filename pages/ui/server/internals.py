@@ -58,17 +58,29 @@ def drop_an_upload(file_id: str) -> None:
 
 
 @if_possible
-def identify_the_session() -> str:
-    return str(_run_context().session_id)
+def find_the_session() -> Any:
+    return _server()._session_mgr.get_session_info(_run_context().session_id).session
 
 
 @if_possible
-def tell_if_connected(session: str) -> bool:
-    return bool(_server().is_active_session(session))
+def tell_if_connected(session: Any) -> bool:
+    return bool(_server().is_active_session(session.id))
 
 
 @if_possible
-def close_a_session(session: str) -> None:
+def close_a_session(session: Any) -> None:
     """With it go Streamlit's copies of what was typed, pasted, uploaded and downloaded."""
+    _server()._get_async_objs().eventloop.call_soon_threadsafe(empty_a_session, session)
+
+
+@if_possible
+def empty_a_session(session: Any) -> None:
+    """A quiet server goes on pointing at expired sessions, and at the last page that it sent."""
     server = _server()
-    server._get_async_objs().eventloop.call_soon_threadsafe(server.close_session, session)
+    server.close_session(session.id)
+    session.shutdown()
+    session._session_state = type(session._session_state)()
+    # Its sending loop lets go of that page once it has had someone else to serve.
+    nobody, loop = server.connect_session(client=object(), user_info={}), server._get_async_objs()
+    loop.need_send_data.set()
+    loop.eventloop.call_later(0.5, server.close_session, nobody)

@@ -20,8 +20,7 @@ from .allocator import hand_back
 Part = TypeVar("Part")
 Memory = dict[type, Any]
 
-# Streamlit waits a set time for a lost connection, and after it can no longer close the session.
-CHECKS, CHECKS_BEFORE_CLOSING = 12, 10
+CHECKS = 4
 _in_hand: ContextVar[Memory | None] = ContextVar("in_hand", default=None)
 
 
@@ -61,20 +60,21 @@ def _memory() -> Memory:
         return memory
     if (memory := st.session_state.get("visitor")) is None:
         st.session_state["visitor"] = memory = {}
-        if st.context.url and (session := internals.identify_the_session()):
+        if st.context.url and (session := internals.find_the_session()):
             threading.Thread(target=_drop_when_gone, args=(session, memory), daemon=True).start()
     return memory
 
 
-def _drop_when_gone(session: str, memory: Memory) -> None:
+def _drop_when_gone(session: object, memory: Memory) -> None:
+    """Wait as long as Streamlit would for a lost connection to come back."""
     pause, missed = max(st.get_option("server.disconnectedSessionTTL"), 1) / CHECKS, 0
-    while missed < CHECKS_BEFORE_CLOSING:
+    while missed <= CHECKS:
         time.sleep(pause)
         if (connected := internals.tell_if_connected(session)) is None:
             return
         missed = 0 if connected else missed + 1
     internals.close_a_session(session)
     memory.clear()
-    time.sleep(pause)  # The session is closed on the server's own thread.
+    time.sleep(1)  # The session is closed on the server's own thread.
     gc.collect()
     hand_back()

@@ -66,6 +66,7 @@ class Grid:
     rows: list[Row]
     columns: list[tuple[str, ColumnType]]  # Each one's name and kind.
     cells: pd.DataFrame
+    decimal: str | None
     key: str = field(default_factory=lambda: uuid.uuid4().hex[:8])
     typed: dict[tuple[int, str], Any] = field(default_factory=dict)
 
@@ -79,7 +80,9 @@ class Grid:
         cells = pd.DataFrame({NUMBER: positions + 1, IN_USE: in_use} | texts)
         rows = [edited.row(int(position)) for position in positions]
         columns = [(name, profile.kind) for name, profile in profiles.items()]
-        return cls(source.identity, source.version, first, rows, columns, cells)
+        return cls(
+            source.identity, source.version, first, rows, columns, cells, source.table.used.decimal
+        )
 
     def hear(self, report: dict[str, Any]) -> None:
         changes = list(self._news(report))
@@ -91,7 +94,7 @@ class Grid:
             try:
                 if column != IN_USE:
                     name, kind = self.columns[int(column)]
-                    cells.append((row, name, _cell(text or "", name, kind)))
+                    cells.append((row, name, _cell(text or "", name, kind, self.decimal)))
             except DataError as error:
                 refusal = str(error)
         uses = [(row, use) for row, column, use in changes if column == IN_USE]
@@ -124,13 +127,17 @@ def _text(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) and np.isfinite(value) else cell_text(value)
 
 
-def _cell(text: str, name: str, kind: str) -> Cell:
+def _cell(text: str, name: str, kind: str, decimal: str | None) -> Cell:
     if not (text := text.strip()):
         return None
     try:
         if kind == "date":
             return datetime.fromisoformat(text).isoformat()
-        return typed_number(text) if kind == "number" else text
+        if kind == "label":
+            return text
+        # Where the file writes 1,5, then 1,500 is not a thousand and a half.
+        is_decimal_comma = decimal == "," and text.count(",") == 1 and "." not in text
+        return typed_number(text.replace(",", ".") if is_decimal_comma else text)
     except ValueError:
         like = "a date like 2024-03-31" if kind == "date" else "a number like 160.5 or 2e3"
         raise DataError(f"{quote(text)} was not kept: {quote(name)} needs {like}.") from None

@@ -10,12 +10,13 @@ let status = { turn: 0 }; // Streamlit repeats this in every message.
 const say = (news) => server.setStateValue("status", (status = { ...status, ...news }));
 const askForRun = () => (say({ turn: status.turn + 1 }), status.turn);
 
-export default function (component) {
+function receive(component) {
   const { data } = component;
   if (data instanceof Uint8Array) return void inTurn(() => keepFile(data));
   if (!("page" in data)) server = component;
   if (data.greet) return void inTurn(greet);
 
+  movesHeard = data.moves;
   if (data.work) inTurn(() => keepWork(data.work));
   if (data.held?.length) inTurn(() => askForMissing(data.held));
   if (data.forget) inTurn(forget);
@@ -74,7 +75,7 @@ async function greet() {
   server.setTriggerValue("greeting", {
     work: unwritten.get(WORK) ?? written ?? null,
     query: location.search,
-    moves: status.move?.count ?? 0,
+    moves: moves(),
   });
 }
 
@@ -110,13 +111,18 @@ async function sendPiece({ digest, start }) {
   server.setTriggerValue("piece", { digest, start, text, last: end >= bytes.length });
 }
 
-const tabs = new BroadcastChannel("regression-lab");
 const startAfresh = () => location.replace(pathOf("home"));
-tabs.onmessage = startAfresh;
+let tabs;
+try {
+  tabs = new BroadcastChannel("regression-lab");
+  tabs.onmessage = startAfresh;
+} catch {
+  // Where storage is blocked this can be too, and then the tabs share nothing to forget.
+}
 
 async function forget() {
   await clearStorage().catch(() => {});
-  tabs.postMessage("forgotten");
+  tabs?.postMessage("forgotten");
   startAfresh();
 }
 
@@ -127,17 +133,29 @@ onReconnect(askForRun); // The server may have restarted, or dropped the session
 let page = "home";
 let root; // The app's own path, which differs from host to host.
 let lastGo;
+let retraced = false; // The last thing done was Back or Forward,
+let movesHeard = 0; // and the server has heard of this many.
+const moves = () => status.move?.count ?? 0;
+addNoStepsWhile(() => retraced && movesHeard < moves());
+addEventListener("click", () => (retraced = false), true);
 
 function pathOf(name) {
   root ??= location.pathname.replace(new RegExp(`(/${page})?/?$`), "");
   return `${root}/${name === "home" ? "" : name}`;
 }
 
-const pageInAddress = () => location.pathname.slice(pathOf("home").length).replace(/\/$/, "");
+const pageInAddress = () =>
+  location.pathname.slice(pathOf("home").length).replace(/\/$/, "") || "home";
 
-function writeAddress({ address, replace, moves }) {
+function writeAddress({ address, replace }) {
   // The learner may have gone elsewhere while this was on its way.
-  if ((pageInAddress() || "home") !== page || moves !== (status.move?.count ?? 0)) return;
+  if (movesHeard < moves()) return;
+  if (pageInAddress() !== page && retraced) {
+    // In a run of quick moves, Streamlit can lose track of the page.
+    openAddress();
+    reportMove();
+  }
+  if (pageInAddress() !== page) return;
   const now = new URLSearchParams(location.search);
   const embedding = [...now].filter(([name]) => name.startsWith("embed"));
   const query = String(new URLSearchParams([...Object.entries(address), ...embedding]));
@@ -151,14 +169,17 @@ function goTo({ page: name, run }) {
   if (run === lastGo) return;
   lastGo = run;
   history.pushState({}, "", pathOf(name));
-  dispatchEvent(new PopStateEvent("popstate")); // Streamlit opens whatever the address says.
+  retraced = false;
+  openAddress();
 }
 
-addEventListener("popstate", (event) => {
-  if (!event.isTrusted) return;
-  const count = (status.move?.count ?? 0) + 1;
-  say({ move: { count, page: pageInAddress() || "home", query: location.search } });
-});
+function reportMove() {
+  retraced = true;
+  say({ move: { count: moves() + 1, page: pageInAddress(), query: location.search } });
+}
+
+const openAddress = () => dispatchEvent(new PopStateEvent("popstate")); // Streamlit listens.
+addEventListener("popstate", (event) => event.isTrusted && reportMove());
 
 // Clicks that must wait
 
@@ -169,7 +190,13 @@ for (const type of ["input", "drop", "keydown", "pointerdown"]) {
   const note = (event) => (unsent = Math.max(unsent, sendingDelay(event)));
   addEventListener(type, note, true);
 }
+addEventListener("mousedown", keepFocus, true);
 addEventListener("click", holdClick, true);
+
+/** Leaving a box redraws the page, which could move a button from under a half-made click. */
+function keepFocus(event) {
+  if (unsent && event.button === 0 && event.target.closest?.(ACTIONS)) event.preventDefault();
+}
 
 async function holdClick(event) {
   const target = event.target.closest?.(ACTIONS);
@@ -179,6 +206,7 @@ async function holdClick(event) {
   if (until === "heard" && !unsent && !waiting.length && !isUploading()) return;
   event.preventDefault();
   event.stopImmediatePropagation();
+  target.focus({ preventScroll: true });
   const click = { target, label: target.textContent, until, turn: Infinity };
   waiting.push(click);
   showBusy();
@@ -204,4 +232,15 @@ function showBusy() {
   const html = document.documentElement;
   html.toggleAttribute("data-click-waiting", waiting.length > 0);
   html.toggleAttribute("data-busy", unfinished || queued > 0 || waiting.length > 0);
+}
+
+// Starting
+
+export default function () {
+  if (window.workspaceInbox?.push === receive) return;
+  const early = window.workspaceInbox ?? [];
+  // The server came back with a newer version of this program, and the older one still listens.
+  if (!Array.isArray(early)) return location.reload();
+  window.workspaceInbox = { push: receive };
+  early.forEach(receive);
 }

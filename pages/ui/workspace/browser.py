@@ -24,8 +24,14 @@ from .value import File, Workspace
 
 HERE = Path(__file__).parent
 SCRIPTS = (HERE.parent / "server" / "frontend.js", HERE / "storage.js", HERE / "browser.js")
-_component = st.components.v2.component(
-    "workspace", js="\n".join(path.read_text("utf-8") for path in SCRIPTS), isolate_styles=False
+# The program is sent once. From then on, each run's data reaches it through a small relay.
+_program = st.components.v2.component(
+    "workspace", js="\n".join(path.read_text("utf-8") for path in SCRIPTS)
+)
+_relay = st.components.v2.component(
+    "workspace_relay",
+    js="export default (component) => {\n  (window.workspaceInbox ??= []).push(component);\n};",
+    isolate_styles=False,
 )
 KEY = "browser"
 TROUBLES = {
@@ -41,6 +47,8 @@ TROUBLES = {
 @dataclass
 class Talk:
     restored: bool = False
+    given_up: bool = False
+    sent: Workspace | None = None
     runs: int = 0
     # The browser's last word. It counts its own requests (`turn`) and its Backs and Forwards.
     heard: dict[str, Any] = field(default_factory=dict)
@@ -57,7 +65,12 @@ class Talk:
 
 def is_present() -> bool:
     """Streamlit's test harness, for one, runs pages with no browser."""
-    return st.context.url is not None
+    return st.context.url is not None and not per_visitor(Talk).given_up
+
+
+def give_up() -> None:
+    """The way on, if the browser never answers."""
+    per_visitor(Talk).given_up = True
 
 
 def begin(page: str, slot: DeltaGenerator) -> bool:
@@ -69,6 +82,8 @@ def begin(page: str, slot: DeltaGenerator) -> bool:
     if not talk.restored and is_present():
         if not message.get("greeting"):
             _send(slot, KEY, {"greet": talk.runs})
+            with slot:
+                _program(key="program")
             return False
         _restore(talk, page, message["greeting"])
     if message.get("piece"):
@@ -77,7 +92,9 @@ def begin(page: str, slot: DeltaGenerator) -> bool:
     _notice_moves(talk, address, page)
     address.parts, address.place = {}, {}
     if is_present():
-        _send(slot, KEY, {"work": _work(talk), "heard": talk.heard.get("turn")})
+        _send(
+            slot, KEY, {"work": _work(talk), "heard": talk.heard.get("turn"), "moves": talk.moves}
+        )
         _deliver_files(talk, slot)
     return True
 
@@ -97,7 +114,8 @@ def finish(slot: DeltaGenerator, needed: File | None = None) -> None:
         # Following a link is one step of the history, however it then comes to be spelled.
         data["replace"] = address.link is not None
     if is_present():
-        data |= {"work": _work(talk), "finished": talk.heard.get("turn"), "held": _keepable(talk)}
+        work = None if talk.sent is store.current() else _work(talk)
+        data |= {"work": work, "finished": talk.heard.get("turn"), "held": _keepable(talk)}
         _send(slot, f"{KEY}.end", data | {"forget": talk.forgetting})
     elif "go" in data:
         st.switch_page(f"pages/{data['go']['page']}.py")
@@ -110,6 +128,8 @@ def finish(slot: DeltaGenerator, needed: File | None = None) -> None:
 
 def trouble() -> str | None:
     talk = per_visitor(Talk)
+    if talk.given_up:
+        return TROUBLES["blocked"]
     return TROUBLES.get("unreadable" if talk.unreadable else talk.heard.get("trouble", ""))
 
 
@@ -122,11 +142,12 @@ def forget_everything() -> None:
 
 def _send(slot: DeltaGenerator, key: str, data: object) -> None:
     with slot:
-        _component(key=key, data=data)
+        _relay(key=key, data=data)
 
 
 def _work(talk: Talk) -> str | None:
-    return None if talk.unreadable or talk.forgetting else to_json(store.current()).decode()
+    talk.sent = store.current()
+    return None if talk.unreadable or talk.forgetting else to_json(talk.sent).decode()
 
 
 def _restore(talk: Talk, page: str, greeting: dict[str, Any]) -> None:
@@ -153,7 +174,7 @@ def _notice_moves(talk: Talk, address: Address, page: str) -> None:
             address.link = Link(page, asked)
         address.page = page
     elif not is_present() and asked != talk.published:
-        address.link = Link(page, asked, retraced=True)
+        address.link = Link(page, asked)
     if move and move["count"] > talk.moves:
         if move["page"] == page:
             address.link = Link(page, _parts(move["query"]), retraced=True)

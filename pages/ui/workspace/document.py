@@ -11,6 +11,8 @@ from core import DataError
 from .value import RULES, Settings, Workspace
 
 FORMAT, VERSION = "regression-lab", 1
+# The document goes to the browser with every redraw, and comes back in one message.
+MOST_BYTES = 2_000_000
 SETTING_TYPES = get_type_hints(Settings)
 DAMAGED = "It is damaged."
 NEWER = "It was made by a newer version of Regression Lab."
@@ -33,7 +35,15 @@ class Document:
 
 
 def to_json(workspace: Workspace, view: View | None = None) -> bytes:
-    return msgspec.json.encode(Document(FORMAT, VERSION, workspace, view))
+    return msgspec.json.encode(Document(FORMAT, VERSION, workspace, view), enc_hook=np.generic.item)
+
+
+def check_room(workspace: Workspace) -> None:
+    if len(to_json(workspace)) > MOST_BYTES:
+        raise DataError(
+            f"Your edits would come to over {MOST_BYTES // 10**6} MB, the most that can be kept. "
+            "Remove a table, or make the changes in its file."
+        )
 
 
 def from_json(text: bytes | str) -> Document:
@@ -72,6 +82,8 @@ def checked_setting(name: str, value: Any) -> Any:
 
 
 def _has_more(given: object, understood: object) -> bool:
+    if isinstance(given, list) and isinstance(understood, list | tuple):
+        return any(map(_has_more, given, understood))
     if not (isinstance(given, dict) and isinstance(understood, dict)):
         return False
     return any(

@@ -28,7 +28,6 @@ class Shown:
     """A widget on screen, and the value that it holds."""
 
     key: str
-    turn: int
     value: object
     on_change: Callable[[Any], object]
 
@@ -45,6 +44,8 @@ class Inputs:
     shown: dict[str, Shown] = field(default_factory=dict)
     # For each widget, by its real key. The one just replaced may still have something to say.
     listeners: dict[str, dict[str, Callable[[Any], object]]] = field(default_factory=dict)
+    # These outlast the page, as its widgets may in a browser that comes straight back to it.
+    turns: dict[str, int] = field(default_factory=dict)
     # For what a widget must remember, but only while this page is open.
     scratch: dict[str, Any] = field(default_factory=dict)
 
@@ -54,8 +55,8 @@ def showing(key: str, value: object, on_change: Callable[[Any], object]) -> dict
     inputs = per_visitor(Inputs)
     shown = inputs.shown.get(key)
     if shown is None or shown.value != value or shown.key not in st.session_state:
-        turn = (shown.turn + 1) % KEYS_PER_WIDGET if shown else 0
-        shown = Shown(f"{key}#{turn}" if turn else key, turn, value, on_change)
+        turn = inputs.turns[key] = (inputs.turns.get(key, -1) + 1) % KEYS_PER_WIDGET
+        shown = Shown(f"{key}#{turn}" if turn else key, value, on_change)
         st.session_state[shown.key] = value
         inputs.shown[key] = shown
     shown.on_change = on_change
