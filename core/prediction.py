@@ -6,16 +6,20 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from .common.arrays import Matrix, Rows, Vector, in_blocks
+from .common.arrays import Mask, Matrix, Rows, Vector, in_blocks
 from .common.errors import DataError
 from .data.examples import Examples
-from .data.features import Built, Date, Labels, ingredients
+from .data.features import POOL, Built, Date, Feature, Labels, ingredients
 from .data.inputs import later_reading
 from .inference import Uncertainty
 from .solving.model import Model
+from .solving.one_vs_all import OneVsAll
 from .solving.problem import Problem
+from .validation import Fit, exact_fit
 
-Cause = Literal["blank", "unseen", "undefined", "too large", "filled", "outside"]
+Cause = Literal[
+    "blank", "unseen", "undefined", "too large", "filled", "outside", "baseline", "pooled"
+]
 PHRASES: dict[Cause, str] = {
     "blank": "is blank or unreadable",
     "unseen": "has a label that the training rows do not have",
@@ -23,6 +27,8 @@ PHRASES: dict[Cause, str] = {
     "too large": "is too large to compute",
     "filled": "is blank or unreadable, so it was filled",
     "outside": "is outside the range of the training rows",
+    "baseline": "has a new label, so it was counted as the baseline label",
+    "pooled": f"has a new label, so it was counted as “{POOL}”",
 }
 
 
@@ -40,30 +46,34 @@ class Remark:
 
     @property
     def prevents_prediction(self) -> bool:
-        return self.cause not in ("filled", "outside")
+        return self.cause not in ("filled", "outside", "baseline", "pooled")
 
 
 def predict_rows(
-    problem: Problem, descent: Model, rows: Any, threshold: float = 0.5
+    problem: Problem, descent: Model, rows: Any, threshold: float = 0.5, fit: Fit | None = None
 ) -> pd.DataFrame:
     """One row of answers for each row given, in order.
 
     The columns are `exact`, `descent` and `note`; also `class` for a classifier, and `low` and
     `high` (a 95% prediction interval) where least squares has one.
+    In one against all, each label also has a column `P(label)`, and `class` is the most probable.
+    `fit` is `exact_fit(problem)`, if at hand.
     """
     examples, target = problem.examples, problem.examples.target
     values = later_reading(rows, examples.encoder.features)
     exact = problem.exact.predict(rows)
     answers: dict[str, Any] = {"exact": exact, "descent": descent.predict(rows)}
-    if problem.family.classifies:
+    if isinstance(fit := fit or exact_fit(problem), OneVsAll):
+        answers |= _among_classes(fit, values, np.isfinite(exact))
+    elif problem.family.classifies:
         codes = np.where(np.isfinite(exact), exact >= threshold, -1)
         labels = pd.Index([target.negative, target.positive])
         answers["class"] = pd.Categorical.from_codes(codes, labels)
-    elif (margin := _margins(problem, values)) is not None:
-        answers |= {"low": exact - margin, "high": exact + margin}
+    else:
+        answers |= _interval(problem, values, np.isfinite(exact))
 
     notes = np.full(len(values), "", dtype=object)
-    for remark in _remarks(examples, values, np.isfinite(exact)):
+    for remark in _remarks(examples, rows, values, np.isfinite(exact)):
         earlier = notes[remark.rows]
         earlier[earlier != ""] += "; "
         notes[remark.rows] = earlier + f"{remark.subject} {remark.phrase}"
@@ -76,6 +86,7 @@ def with_predictions(
     rows: pd.DataFrame,
     threshold: float = 0.5,
     as_typed: pd.DataFrame | None = None,
+    fit: Fit | None = None,
 ) -> pd.DataFrame:
     """The rows, or their cells `as_typed`, with the answers in new columns after their own.
 
@@ -91,7 +102,11 @@ def with_predictions(
         "high": "95% interval to",
         "note": "prediction note",
     }
-    answers = predict_rows(problem, descent, rows, threshold).rename(columns=titles)
+    answers = predict_rows(problem, descent, rows, threshold, fit)
+    if target.classes:
+        each = {f"P({label})": f"P({label}) (exact)" for label in target.classes}
+        answers, titles = answers[["class", *each, "descent", "note"]], titles | each
+    answers = answers.rename(columns=titles)
     for feature in problem.examples.encoder.features:
         if isinstance(feature, Date):
             answers[feature.title] = feature.read(rows)
@@ -107,20 +122,40 @@ def remarks_on(problem: Problem, rows: pd.DataFrame) -> tuple[int, list[Remark]]
     """How many of the rows have no prediction, and all that there is to say about them."""
     is_known = np.isfinite(problem.exact.predict(rows))
     values = later_reading(rows, problem.examples.encoder.features)
-    return int(np.count_nonzero(~is_known)), _remarks(problem.examples, values, is_known)
+    return int(np.count_nonzero(~is_known)), _remarks(problem.examples, rows, values, is_known)
 
 
-def _margins(problem: Problem, values: Matrix) -> Vector | None:
+def class_shares(answer: pd.Series, classes: tuple[str, ...]) -> pd.DataFrame:
+    """From one row of answers: each class's probability, and its share of their sum."""
+    probability = pd.Series([answer[f"P({label})"] for label in classes], classes)
+    return pd.DataFrame({"probability": probability, "share": probability / probability.sum()})
+
+
+def _among_classes(fit: OneVsAll[Model], values: Matrix, is_known: Mask) -> dict[str, Any]:
+    with np.errstate(all="ignore"):
+        scores = fit.scores(values)
+        probabilities = {
+            f"P({label})": np.where(is_known, model.output(z), np.nan)
+            for (label, model), z in zip(fit.models.items(), scores, strict=True)
+        }
+    winners = np.where(is_known, scores.argmax(axis=0), -1)
+    return {"class": pd.Categorical.from_codes(winners, pd.Index(fit.classes)), **probabilities}
+
+
+def _interval(problem: Problem, values: Matrix, is_known: Mask) -> dict[str, Vector]:
+    """It is even around z, so for a log target it reaches further up than down."""
     try:
         uncertainty = Uncertainty.of(problem)
     except DataError:
-        return None  # With a penalty, or no rows to spare, there is no honest interval.
+        return {}  # With a penalty, or no rows to spare, there is no honest interval.
     with np.errstate(all="ignore"):
         parts = in_blocks(lambda block: uncertainty.prediction_margin(values[block]), values.shape)
-    return np.concatenate(parts)
+        z = np.where(is_known, problem.exact.scores(values), np.nan)
+        margin, output = np.concatenate(parts), problem.exact.output
+        return {"low": output(z - margin), "high": output(z + margin)}
 
 
-def _remarks(examples: Examples, values: Matrix, is_known: np.ndarray) -> list[Remark]:
+def _remarks(examples: Examples, given: Any, values: Matrix, is_known: Mask) -> list[Remark]:
     encoder, (least, greatest) = examples.encoder, examples.extent
     sources = enumerate(encoder.features + ingredients(encoder.features))
     blanks = {x.name: ~np.isfinite(values[:, j]) for j, x in sources if not isinstance(x, Built)}
@@ -129,11 +164,16 @@ def _remarks(examples: Examples, values: Matrix, is_known: np.ndarray) -> list[R
         for name, rows in blanks.items()
     ]
     filled = encoder.filled(values)
-    unseen = encoder.unseen(filled)
+    unseen, pooled = encoder.unseen(filled), _new_to_the_pool(encoder.features, given)
     for j, feature in enumerate(encoder.features):
         x = filled[:, j]
         if isinstance(feature, Labels):
-            found.append((feature.name, "unseen", unseen[j]))
+            if encoder.lenient:
+                found.append((feature.name, "baseline", unseen[j] & is_known))
+            else:
+                found.append((feature.name, "unseen", unseen[j]))
+            if j in pooled:
+                found.append((feature.name, "pooled", pooled[j] & ~unseen[j] & is_known))
             continue
         found.append((feature.name, "outside", is_known & ((x < least[j]) | (x > greatest[j]))))
         if isinstance(feature, Built):
@@ -146,6 +186,15 @@ def _remarks(examples: Examples, values: Matrix, is_known: np.ndarray) -> list[R
         is_unexplained &= ~rows
     found.append(("the result", "too large", is_unexplained))
     return [Remark(name, cause, np.flatnonzero(rows)) for name, cause, rows in found if rows.any()]
+
+
+def _new_to_the_pool(features: tuple[Feature, ...], rows: Any) -> dict[int, Mask]:
+    """For each pooled feature, the rows whose label the table never had."""
+    pooled = {j: x.unpooled() for j, x in enumerate(features) if isinstance(x, Labels) and x.pooled}
+    if not pooled:
+        return {}
+    values = later_reading(rows, tuple(pooled.get(j, x) for j, x in enumerate(features)))
+    return {j: values[:, j] == Labels.UNSEEN for j in pooled}
 
 
 def itemise(model: Model, examples: Examples, case: Any) -> pd.Series:

@@ -115,7 +115,7 @@ class Labels:
     """A text column. It reads as each label's position, and as UNSEEN for any other label.
 
     `merged` pairs each label that has no place of its own with the one that it counts as.
-    If it is `pooled`, the label POOL stands for every label that is not among the others.
+    If any are `pooled`, the label POOL stands for them, and for any label that is new.
     """
 
     UNSEEN = -1
@@ -123,7 +123,7 @@ class Labels:
     name: str
     labels: tuple[str, ...]
     merged: tuple[tuple[str, str], ...] = ()
-    pooled: bool = False
+    pooled: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
@@ -156,7 +156,12 @@ class Labels:
         rows = self._tally(frame)
         common = sorted(self.labels, key=lambda label: -rows[label])[: MOST_LABELS - 1]
         staying = [x for x in self.labels if x in common and rows[x] >= FEWEST_ROWS and x != POOL]
-        return Labels(self.name, (*staying, POOL), pooled=True)
+        rare = tuple(label for label in self.labels if label not in staying)
+        return Labels(self.name, (*staying, POOL), pooled=rare)
+
+    def unpooled(self) -> "Labels":
+        """It tells a label that is new from one that is only rare."""
+        return Labels(self.name, (*self.labels, *self.pooled), self.merged)
 
     def _tally(self, frame: pd.DataFrame) -> dict[str, int]:
         codes = self.read(frame)

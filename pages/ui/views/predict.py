@@ -12,7 +12,8 @@ import core
 from core.common.wording import contrasted, number, quote, sentences
 from core.data.inputs import needed_columns
 from core.data.profile import TableProfile
-from core.prediction import itemise, predict_rows
+from core.data.target import Target
+from core.prediction import class_shares, itemise, predict_rows
 from core.teaching.pictures.case import derived_inputs, largest_parts, parts_finding
 
 from ..analysis import Analysis
@@ -24,6 +25,7 @@ from ..charts import (
 )
 from ..charts.colours import EXACT, WRONG
 from ..widgets import notice, showing, table
+from .classes import separation_note
 
 MOST_INPUTS = 60
 ANY_DATE: dict[str, Any] = {
@@ -82,14 +84,16 @@ def one_case(analysis: Analysis) -> None:
         analysis.settings.threshold,
     )
     _case_inputs(analysis, case)
-    answer = predict_rows(analysis.problem, analysis.descent, case, cut).iloc[0]
+    answer = predict_rows(analysis.problem, analysis.descent, case, cut, analysis.fit).iloc[0]
     if np.isnan(answer["exact"]):
         raise core.DataError(f"There is no prediction for this case: {quote(answer['note'], 300)}.")
+    if target.classes:
+        _among_classes(answer, target, separation_note(analysis.fit))
     outcome = f"P({quote(target.positive)})" if target.labels else quote(target.name)
     sides = {"descent": ":orange[Gradient descent]", "exact": ":blue[Exact]"}
     for column, (key, title) in zip(st.columns(2, border=True), sides.items(), strict=True):
         column.metric(f"{title}: {outcome}", number(answer[key], 6))
-        if target.labels and not np.isnan(answer[key]):
+        if target.labels and not target.classes and not np.isnan(answer[key]):
             side, label = (
                 ("at or above", target.positive)
                 if answer[key] >= cut
@@ -106,6 +110,11 @@ def one_case(analysis: Analysis) -> None:
                 help="If the model has the right shape, and its misses are independent, "
                 "bell-shaped and of one size.",
             )
+    if target.logged:
+        st.caption(
+            "The model gives a logarithm, and this is e to that power: a typical value, like a "
+            "median."
+        )
     if derived := derived_inputs(analysis.examples.encoder, case):
         st.markdown(derived)
     if answer["note"]:
@@ -113,13 +122,32 @@ def one_case(analysis: Analysis) -> None:
     _itemised(analysis, case, answer["exact"])
 
 
+def _among_classes(answer: pd.Series, target: Target, caution: str) -> None:
+    shares = class_shares(answer, target.classes)
+    left, right = st.columns(2)
+    with left:
+        st.metric(f"Predicted {quote(target.name)}", quote(answer["class"]))
+        bars = dict(zip(target.classes, shares["probability"], strict=True))
+        bar_chart(bars, "probability, against the rest", EXACT).show("Each class's probability.")
+    with right:
+        table(["Class", "Probability", "Share of the sum"], shares.itertuples())
+        st.caption(
+            "The highest probability wins. Each is from that class's own exact fit, so they need "
+            "not sum to 1. The shares do: scikit-learn's `OneVsRestClassifier` gives those. "
+            + caution
+        )
+    st.subheader(f"{quote(target.positive)} against the rest", anchor=False)
+
+
 def _itemised(analysis: Analysis, case: dict[str, Any], prediction: float) -> None:
     examples = analysis.examples
     with np.errstate(all="ignore"):
         descent, exact = (itemise(m, examples, case) for m in (analysis.descent, analysis.exact))
-    unit, total = examples.target.name, "Sum: the prediction"
+    unit, total = examples.target.title, "Sum: the prediction"
     if analysis.family.classifies:
         unit, total = "z", "Sum: z, before the sigmoid"
+    elif examples.target.logged:
+        total = "Sum: the log of the prediction"
     if analysis.scene.is_whole(1):
         _on_the_curve(analysis, case, prediction)
     else:

@@ -25,10 +25,12 @@ from ..uploads import uploader
 from ..widgets import cell_text, remembered, table
 from ..workspace import files
 from ..workspace.value import File
+from .classes import separation_note
 from .reading_choices import NOTATION, assumptions, layout_menus, overrides, refused
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_REMARKS = 50, 12, 5
 UPLOADED, BLANK_TARGET, WHOLE_TABLE = "The uploaded rows", "Rows with a blank target", "This table"
+MENDED_BY_FILLING = {"blank": "Fill the blanks", "unseen": "Fill blanks and new labels"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,23 +115,31 @@ def _results(analysis: Analysis, batch: Batch) -> None:
     else:
         headline = "The row has a" if size == 1 else f"All {size:,} rows have a"
     rule = ""
-    if analysis.problem.family.classifies:
+    if analysis.settings.all_classes:
+        rule = (
+            " The class is the most probable one. Each probability is from that class's own model, "
+            f"so they need not sum to 1. {separation_note(analysis.fit)}"
+        )
+    elif analysis.problem.family.classifies:
         positive = quote(analysis.examples.target.positive)
         rule = f" The class is {positive} from a probability of {threshold:g}."
     st.markdown(f"**{headline} prediction.**{rule}")
     remarks = sorted(
         remarks, key=lambda remark: (not remark.prevents_prediction, -len(remark.rows))
     )
-    first_blank = next((remark for remark in remarks if remark.cause == "blank"), None)
+    first_to_fill = next((remark for remark in remarks if remark.cause in MENDED_BY_FILLING), None)
     for i, remark in enumerate(remarks[:MOST_REMARKS]):
         with st.container(horizontal=True, vertical_alignment="center"):
             where = row_list(batch.numbers[remark.rows])
             sentence = f"{quote(remark.subject)} {remark.phrase} in {where}."
             (st.markdown if remark.prevents_prediction else st.caption)(sentence, width="content")
-            if remark.cause != "blank" or remark is first_blank:
-                _offer_fix(analysis, remark, f"rows.fix.{i}")
+            if remark is first_to_fill:
+                _offer_fill(analysis, remark)
+            _offer_drop(analysis, remark, f"rows.fix.{i}")
 
-    predict = partial(with_predictions, analysis.problem, analysis.descent, threshold=threshold)
+    predict = partial(
+        with_predictions, analysis.problem, analysis.descent, threshold=threshold, fit=analysis.fit
+    )
     _preview(predict(batch.rows.head(PREVIEW_ROWS), as_typed=batch.first_as_typed), batch)
     st.download_button(
         f"Download {count(size, 'row')} with predictions",
@@ -141,16 +151,19 @@ def _results(analysis: Analysis, batch: Batch) -> None:
     )
 
 
-def _offer_fix(analysis: Analysis, remark: Remark, key: str) -> None:
+def _offer_fill(analysis: Analysis, remark: Remark) -> None:
+    st.button(
+        MENDED_BY_FILLING[remark.cause],
+        key="rows.fill",
+        help="A blank gets the mean or the commonest label, in the training rows too. A new label "
+        "counts as its column's baseline, the first label.",
+        on_click=partial(analysis.choices.change, fill=True),
+    )
+
+
+def _offer_drop(analysis: Analysis, remark: Remark, key: str) -> None:
     features, choices = analysis.examples.encoder.features, analysis.choices
-    if remark.cause == "blank":
-        st.button(
-            "Fill the blanks",
-            key=key,
-            help="With the mean, or the commonest label. The training rows are filled too.",
-            on_click=partial(choices.change, fill=True),
-        )
-    elif remark.cause in ("unseen", "undefined") and len(features) > 1:
+    if remark.cause in ("unseen", "undefined") and len(features) > 1:
         drop = partial(choices.drop_features, remark.subject)
         st.button(f"Fit without {quote(remark.subject, 30)}", key=key, on_click=drop)
     elif remark.prevents_prediction:
