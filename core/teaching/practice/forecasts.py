@@ -122,7 +122,8 @@ def forecast_degree(screen: Screen) -> Exercise:
         if outcome == 1:
             meaning = "On unseen rows, the extra terms make little difference."
         elif not higher_is_closer:
-            meaning = "Under this penalty, the extra terms do not even suit the training rows."
+            how = "Under this penalty" if problem.l2 else "In the target's own units"
+            meaning = f"{how}, the extra terms do not even suit the training rows."
         elif higher_is_better:
             meaning = "The lower degree misses a shape that the higher one finds: it underfits."
         else:

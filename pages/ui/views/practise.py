@@ -93,6 +93,8 @@ def check(analysis: Analysis) -> None:
     )
     if analysis.settings.log_target or analysis.settings.all_classes:
         st.markdown(f"Your y must be this page's: {analysis.examples.target.meaning_of_y}.")
+    if analysis.settings.solver == "momentum":
+        st.markdown("Steps are retraced without momentum. If yours has it, check its final answer.")
     with st.form(f"check.{key}", border=False):
         theta = st.text_input(
             f"Your parameters, in the order {listing(names)}",
