@@ -124,9 +124,7 @@ def _results(analysis: Analysis, batch: Batch) -> None:
         positive = quote(analysis.examples.target.positive)
         rule = f" The class is {positive} from a probability of {threshold:g}."
     st.markdown(f"**{headline} prediction.**{rule}")
-    remarks = sorted(
-        remarks, key=lambda remark: (not remark.prevents_prediction, -len(remark.rows))
-    )
+    remarks = sorted(remarks, key=_gravest_first)
     first_to_fill = next((remark for remark in remarks if remark.cause in MENDED_BY_FILLING), None)
     for i, remark in enumerate(remarks[:MOST_REMARKS]):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -149,6 +147,12 @@ def _results(analysis: Analysis, batch: Batch) -> None:
         on_click="ignore",
         type="primary",
     )
+
+
+def _gravest_first(remark: Remark) -> tuple[bool, bool, int]:
+    """A new label is likelier to be a slip than a blank is, so many blanks must not hide it."""
+    is_new_label = remark.cause in ("baseline", "pooled")
+    return not remark.prevents_prediction, not is_new_label, -len(remark.rows)
 
 
 def _offer_fill(analysis: Analysis, remark: Remark) -> None:

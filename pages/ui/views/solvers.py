@@ -92,11 +92,12 @@ def _variants(source: Source) -> None:
         ).show("The cost of each kind of descent, pass by pass.")
     with stage:
         notice(sentences(found.note, found.finding))
+    logged = ", and its log target" if analysis.settings.log_target else ""
     st.caption(
         "**Batch** descent reads every row for each step. **Mini-batch** reads a few, and "
         "**stochastic** just one: more steps, but noisier. **Momentum** keeps part "
         f"of its last step. All use α = {number(alpha, 3)}, with the Linear page's columns and "
-        f"scaling. {landscape.note}"
+        f"scaling{logged}. {landscape.note}"
     )
 
 
