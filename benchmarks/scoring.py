@@ -56,10 +56,8 @@ def searching(m: int = 1_500, n: int = 80, wanted: int = 10) -> Case:
 
     def ours() -> Vector:
         problem = core.Problem(core.Design(core.prepare(frame, y)))
-        return (
-            np.isin(names, list(map(str, forward_search(problem, frame, names, wanted).features)))
-            * 1.0
-        )
+        found = forward_search(problem, frame, names, wanted).features
+        return np.array([name in found for name in names], dtype=float)
 
     name = f"Forward search for {wanted} features, {m:,} × {n}"
     return agreed(name, ours, {"SequentialFeatureSelector": peer}, 0)
