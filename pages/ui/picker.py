@@ -1,6 +1,7 @@
 """The top of a page that shows a table: which one, and what stands in the way of showing it."""
 
 from collections.abc import Collection
+from contextlib import nullcontext
 from functools import partial
 from html import escape
 
@@ -37,9 +38,9 @@ def pick_source(page: str, example: str, offered: Collection[str]) -> Source | N
     source = _open(identity)
     if source is None:
         links.publish_table(identity, example)
-        with st.container(horizontal=True):
-            st.button("Remove this table", on_click=tables.remove, args=(identity,))
+        with st.container(horizontal=True, vertical_alignment="center"):
             offer_example(page, example)
+            work_menu.remove_button(identity)
         return None
     with menu:
         if edits := describe_edits(source):
@@ -70,7 +71,7 @@ def _table_list(page: str, identity: str | None, offered: Collection[str]) -> No
 
 def _open(identity: str) -> Source | None:
     try:
-        with st.spinner("Reading the table"):
+        with nullcontext() if sources.is_ready(identity) else st.spinner("Reading the table"):
             return sources.find(identity)
     except files.Gone as error:
         st.info(str(error))

@@ -108,6 +108,11 @@ def _read(content: bytes, options: core.ReadOptions) -> core.Table | str:
     return table
 
 
+def is_ready(identity: str) -> bool:
+    source = per_visitor(LastRead).source
+    return identity in CATALOGUE or (source is not None and source.version == version(identity))
+
+
 def identities() -> set[str]:
     return {*CATALOGUE, *store.current().tables}
 

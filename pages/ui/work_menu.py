@@ -16,9 +16,9 @@ from .workspace.value import LONGEST_NOTE
 
 def save_or_remove(source: Source) -> None:
     identity = source.identity
-    menu = st.popover(
+    menu = st.expander(
         "Save" if source.dataset else "Save or remove",
-        type="tertiary",
+        type="compact",
         icon=":material/save:",
         key=f"menu.{identity}",
         on_change="rerun",
@@ -59,13 +59,15 @@ def _keep_note(identity: str, note: str) -> None:
 
 def remove_button(identity: str) -> None:
     name = store.current().tables[identity].file.name
-    st.button(
-        f"Remove {quote(name, 30)}, with its edits and settings",
-        key=f"remove.{identity}",
-        icon=":material/delete:",
-        on_click=tables.remove,
-        args=(identity,),
-    )
+    with st.popover("Remove", type="tertiary", key=f"removing.{identity}"):
+        st.button(
+            f"Remove {quote(name, 30)}, with its edits and settings",
+            key=f"remove.{identity}",
+            icon=":material/delete:",
+            wrap=True,
+            on_click=tables.remove,
+            args=(identity,),
+        )
 
 
 def forget_button() -> None:

@@ -87,7 +87,7 @@ def test_an_unsuitable_upload_says_why_and_offers_the_example(houses):
 def test_a_failed_upload_keeps_the_earlier_data(houses, content, cause):
     app = upload(upload(open_page("linear"), houses), content, "bad.csv")
     assert cause in app.error[0].value
-    assert "on 80 rows" in text(press(app, "Remove this table"))
+    assert "on 80 rows" in text(press(app, "Remove `"))
 
 
 def test_a_failure_is_fixed_in_one_click():

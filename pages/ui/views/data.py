@@ -27,8 +27,9 @@ def data_page() -> None:
             return
         frame = source.table.frame
         size = f"{count(len(frame), 'row')} and {count(frame.shape[1], 'column')}"
+        has = "has, as edited," if source.edited.applied else "has"
         credit = f" Source: {d.source} Licence: {d.licence}." if (d := source.dataset) else ""
-        st.caption(f"{quote(source.name)} has {size}.{credit}")
+        st.caption(f"{quote(source.name)} {has} {size}.{credit}")
         show_assumptions(source)
     with st.sidebar:
         _blanks(source)

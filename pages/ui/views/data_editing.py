@@ -105,7 +105,7 @@ class Grid:
         except DataError as error:
             refusal = str(error)
         self.version = sources.version(self.identity) if in_step and not refusal else None
-        store.refuse(refusal)
+        inputs.scratch()["refused edit"] = sources.version(self.identity), refusal
 
     def _news(self, report: dict[str, Any]) -> Iterator[tuple[Row, str, Any]]:
         """Each cell that differs from the last report."""
@@ -145,7 +145,7 @@ def _cell(text: str, name: str, kind: str, decimal: str | None) -> Cell:
 
 def _editor(source: Source) -> None:
     rows, columns = source.edited.frame.shape
-    size, first = min(MOST_ROWS, max(MOST_CELLS // columns, 10)), 1
+    size, first = min(MOST_ROWS, max(round(MOST_CELLS // columns, -1), 10)), 1
     st.markdown("Edit a cell, add a row at the bottom, or untick a row to leave it out.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if rows > size:
@@ -162,6 +162,9 @@ def _editor(source: Source) -> None:
             on_click=tables.undo,
             args=(source.identity,),
         )
+        refused_on, refusal = inputs.scratch().get("refused edit", (None, ""))
+        if refusal and refused_on == source.version:
+            st.error(refusal)
 
     grid = inputs.scratch().get("grid")
     on_screen = grid and f"grid.{grid.key}" in st.session_state

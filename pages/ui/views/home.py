@@ -114,8 +114,7 @@ def _own_data() -> None:
                 query_params={"table": identity},
                 width="stretch",
             )
-            with st.popover("Remove", type="tertiary", key=f"removing.{identity}"):
-                work_menu.remove_button(identity)
+            work_menu.remove_button(identity)
     st.caption(
         "Your settings, your progress and your tables of up to "
         f"{files.KEPT_BYTES // MEGABYTE} MB are kept in this browser for your next visit. The "

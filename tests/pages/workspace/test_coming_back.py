@@ -113,10 +113,9 @@ def test_the_server_wipes_every_copy_and_the_browser_brings_them_back(page, tmp_
         page.get_by_label("Paste cells").fill("x,y\n1,hush-paste\n2,b")
         press(page, "button", "Use this table")
         shows_table(page, "pasted table")
-        press(page, "button", "Save or remove")
+        page.get_by_text("Save or remove").click()
         page.get_by_label("A note").fill("hush-note")
         download(page, "Save to a file")
-        page.keyboard.press("Escape")
         assert {"hush-edit", "hush-note"} <= secrets_on_server(tmp_path)
 
         network.cut()  # To the server, a closed tab and a laptop asleep are the same.
@@ -177,7 +176,8 @@ def test_a_large_table_is_kept_and_a_larger_one_is_asked_for_by_name(page, serve
     choose_table(page, "large.csv")
     sees(page, "700,000")
 
-    press(page, "button", "Save or remove")
+    page.get_by_text("Save or remove").click()
+    press(page, "button", "Remove")
     press(page, "button", "Remove large.csv")
     shows_table(page, "larger.csv")
     assert stored_keys(page) == ["work"]
@@ -241,7 +241,7 @@ def test_saved_work_opens_whole_in_another_profile(profile, network):
     open_tab(teacher, "Learn")
     press(teacher, "radio", "One descent step")
     teacher.get_by_label("Step to work through").fill("5")
-    press(teacher, "button", "Save or remove")
+    teacher.get_by_text("Save or remove").click()
     teacher.get_by_label("A note").fill(note)
     saved = download(teacher, "Save to a file")
     sees(teacher, note)

@@ -108,7 +108,7 @@ def test_nothing_replaces_a_pasted_table(page, network):
         press(page, "button", "Use this table")
         shows_table(page, name)
     add_table(page, "notes.txt", b"Remember to buy milk.\n")
-    expect(page.get_by_role("button", name="Remove this table")).to_be_visible()
+    expect(page.get_by_test_id("stMain")).to_contain_text("notes.txt could not be used")
 
     press(page, "button", "Use this page's example")
     has_address(page, r"data\?data=penguins.*")
@@ -136,7 +136,7 @@ def test_an_edit_keeps_the_sheets_the_questions_and_the_receipt(page, network):
     type_in_cell(page, 3, "9")
     says_of_edits(page, "1 cell changed")
     open_tab(page, "How it was read")
-    assert page.get_by_test_id("stMain").inner_text() == before
+    assert page.get_by_test_id("stMain").inner_text().replace(", as edited,", "") == before
     choose(page, "Sheet", "second")
     says_of_edits(page, "Set aside: 1 edit")
     choose(page, "Sheet", "first")
