@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from . import features, fitting, pages, reading, scoring, server
+from . import features, fitting, pages, reading, scoring, server, stage
 from .timing import report
 
 PARTS: dict[str, Callable[[], None]] = {
@@ -12,6 +12,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "reading": lambda: report(reading.cases()),
     "features": features.main,
     "pages": pages.main,
+    "stage": stage.main,
     "server": server.main,
 }
 

@@ -9,8 +9,8 @@ from core.data.profile import TableProfile
 from core.inference import Uncertainty
 from core.prediction import with_predictions
 from core.teaching import practice
-from core.teaching.pictures import paths
-from core.teaching.pictures.landscape import Landscape
+from core.teaching.stage.reel import Reel
+from core.teaching.stage.terrain import Terrain
 
 from .pages import big_csv
 from .timing import Work, heading, milliseconds, row, seconds
@@ -38,7 +38,9 @@ def features(m: int) -> dict[str, Work]:
         "Descent": problem.descend,
         "Fit metrics": lambda: problem.family.metrics(problem.scores(descent), problem.examples.y),
         "Standard errors": lambda: Uncertainty.of(problem).coefficients(),
-        "Replay and contours": lambda: (paths.frames(descent), Landscape(problem, (1, 2)).contours),
+        "The stage's landscape": lambda: Terrain(problem, (1, 2)).drawing(
+            Reel.of(descent.run), descent.names
+        ),
         "Exercises": lambda: practice.exercises("multivariate", problem, descent),
         "Check my numbers": lambda: practice.check_numbers(problem, cost="9", alpha=0.1, steps=99),
         "Predict every row, with intervals": lambda: with_predictions(problem, descent, frame),

@@ -68,8 +68,8 @@ def wide_page(browser: Browser, url: str) -> Page:
 
 
 def sliders(browser: Browser, url: str, empty: Page) -> None:
-    """Each tab's first view, and the worst view of all."""
-    tabs = ["Side by side", "Learn", "Watch", "Explore", "Predict", "Practise", "Export"]
+    """Each tab's first view, and the worst view of all. The stage has a benchmark of its own."""
+    tabs = ["Learn", "Explore", "Predict", "Practise", "Export"]
     heading("Slider to redraw", "Empty app", *tabs, "Slowest view")
     for key, topic in TOPICS.items():
         for slider in ["Learning rate α", "Penalty λ"] if topic.degree else ["Learning rate α"]:
@@ -88,7 +88,7 @@ def sliders(browser: Browser, url: str, empty: Page) -> None:
 
 
 def million_rows(browser: Browser, url: str) -> None:
-    small, large = (wide_page(browser, f"{url}/multivariate") for _ in range(2))
+    small, large = (wide_page(browser, f"{url}/multivariate?tab=Predict") for _ in range(2))
     upload(large, "big.csv", big_csv())
     heading("Multivariate page", "Bundled, ms", "A million rows, ms", "Ratio")
     for page in (small, large):
@@ -105,7 +105,7 @@ def cold_start(browser: Browser, script: str, path: str) -> float:
     page, started = browser.new_page(), time.perf_counter()
     with serve((*STREAMLIT, script)) as server:
         page.goto(f"{server.url}/{path}", wait_until="commit")
-        page.wait_for_function("document.querySelector('.vega-embed .role-mark path')")
+        page.wait_for_function("document.querySelector('.vega-embed .role-mark path, .rows')")
         elapsed = time.perf_counter() - started
     page.close()
     return elapsed

@@ -1,14 +1,17 @@
 """Driving the app in AppTest, as a visitor would."""
 
 import html
+import json
 import re
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from core.common.wording import code_span
 from pages.ui.workspace.document import from_json, to_json
 from pages.ui.workspace.inputs import Inputs
 from pages.ui.workspace.store import Store
@@ -50,11 +53,63 @@ def control(app, kind, label):
     return next(widget for widget in app.get(kind) if widget.label.startswith(label))
 
 
+def _answer(app):
+    sent = [e.proto for e in app.get("bidi_component") if e.proto.component_name == "stage_courier"]
+    return json.loads(sent[0].json, parse_constant=pytest.fail) if sent else {}
+
+
+def stage(app):
+    """What the stage was sent to draw. It is empty where there is no stage."""
+    return _answer(app).get("drawing") or {}
+
+
+def gesture(app, **done):
+    """Finish a drag or a click on the stage."""
+    answer = _answer(app)
+    turn = {"turn": answer["turn"] + 1}
+    message = turn | {"token": answer["token"], "trial": None, "done": [turn | done]}
+    app.session_state["stage-talk"] = {"message": message}
+    return checked(app.run())
+
+
+def refusal(app):
+    return _as_markdown(_answer(app).get("refusal") or [])
+
+
+def _as_markdown(runs):
+    return "".join(code_span(run) if i % 2 else run for i, run in enumerate(runs))
+
+
+def setting(app, label):
+    """The value that one of the stage's dials stands at."""
+    found = dial(app, label)
+    return found["stops"][found["at"]]
+
+
+def compared(app, name):
+    """A row of the stage's table: descent's figure, and the exact one."""
+    rows = (row for group in stage(app)["table"]["groups"] for row in group["rows"])
+    return next(list(map("".join, row["cells"])) for row in rows if row["name"] == name)
+
+
+def dial(app, label):
+    return next((d for d in stage(app).get("dials", []) if d["label"].startswith(label)), None)
+
+
 def set_control(app, kind, label, value):
+    """A dial is on the stage, if that is showing, and otherwise in the sidebar."""
+    if on_stage := dial(app, label):
+        return gesture(app, dial=on_stage["name"], typed=str(value))
     return checked(control(app, kind, label).set_value(value).run())
 
 
+def fixes(app):
+    return [fix["label"] for fix in stage(app).get("verdict", {}).get("fixes", [])]
+
+
 def press(app, label):
+    if on_stage := [fix for fix in fixes(app) if fix.startswith(label)]:
+        return gesture(app, fix=on_stage[0])
     return checked(control(app, "button", label).click().run())
 
 
@@ -78,12 +133,24 @@ def text(app):
     blocks = [
         re.sub("<[^>]*>", " ", block.value) for block in app.html if "<style" not in block.value
     ]
-    return " ".join(
-        [*(str(e.value) for kind in kinds for e in app.get(kind)), *map(html.unescape, blocks)]
-    )
+    said = [str(e.value) for kind in kinds for e in app.get(kind)]
+    return " ".join([*said, *map(html.unescape, blocks), *_stage_text(app)])
+
+
+def _stage_text(app):
+    if not (drawing := stage(app)):
+        return
+    yield from (drawing[panel]["note"] for panel in ("data", "map", "cost") if panel in drawing)
+    yield from (verdict(app), _as_markdown(drawing["verdict"]["remarks"]))
+    if table := drawing.get("table"):
+        yield from (table["equations"] or {}).get("sides", [])
+        for row in (row for group in table["groups"] for row in group["rows"]):
+            yield from (row["name"], *map("".join, row["cells"]))
 
 
 def verdict(app):
+    if said := stage(app).get("verdict"):
+        return f"**{_as_markdown(said['headline'])}** {_as_markdown(said['reason'])}"
     return next(
         a.value for a in [*app.success, *app.warning, *app.error] if a.value.startswith("**")
     )

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
@@ -110,3 +110,27 @@ def each_view(page: Page) -> Iterator[str]:
             buttons.nth(i).click()
             settle(page)
         yield name
+
+
+Pixel = tuple[float, float]
+
+
+def middle(element: Locator) -> Pixel:
+    box = element.bounding_box()
+    assert box
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def first_dot(page: Page) -> Pixel:
+    """Where on the screen the stage draws the first row (of the first class)."""
+    where = """dots => {
+        const { x, y } = dots.getPointAtLength(0).matrixTransform(dots.getScreenCTM());
+        return [x, y] }"""
+    x, y = page.locator(".stage .rows").first.evaluate(where)
+    return x, y
+
+
+def along_slider(page: Page, label: str, share: float) -> Pixel:
+    box = page.locator(".stage").get_by_role("slider", name=label, exact=True).bounding_box()
+    assert box
+    return box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2

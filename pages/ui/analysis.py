@@ -27,15 +27,24 @@ from .widgets import progress
 # An automatic descent should feel instant; one that the learner asked for may take a while.
 # With an α of their own, "still on its way" teaches more than a long wait does.
 PATIENCE, PATIENCE_WITH_OWN_ALPHA = 60_000, 2_000
-SECONDS_UNASKED, SECONDS_ASKED = 4, 60
+SECONDS_UNASKED, SECONDS_ASKED, SECONDS_HURRIED = 4, 60, 0.015
+
+Start = tuple[float, ...] | None
 
 
 class Analysis:
     """The caches nest, so a new α keeps the exact side, and a new λ keeps the pass over rows."""
 
-    def __init__(self, choices: Choices, settings: Settings) -> None:
-        self.choices, self.settings = choices, settings
-        self.topic, self.source = choices.topic, choices.source
+    def __init__(
+        self,
+        choices: Choices,
+        settings: Settings,
+        source: Source | None = None,
+        hurried: bool = False,
+    ) -> None:
+        """`source` stands in for the chosen table. A `hurried` descent is given only a moment."""
+        self.choices, self.settings, self.hurried = choices, settings, hurried
+        self.topic, self.source = choices.topic, source or choices.source
         self.notation = notation.current()
         s = settings
 
@@ -86,8 +95,9 @@ class Analysis:
     @property
     def descent(self) -> core.Descent:
         s, start = self.settings, None if self.start is None else self.settings.start
+        descend = _descend_hurriedly if self.hurried else _descend_with_a_bar
         return self._of_descent.result(
-            _descend, self.problem, s.solver, s.alpha, s.iterations, start
+            descend, self.problem, s.solver, s.alpha, s.iterations, start
         )
 
     @property
@@ -179,28 +189,43 @@ def _showing_class(
     return shown, held_out and held_out.with_target(positive=label)
 
 
+def _descend_with_a_bar(
+    problem: core.Problem, solver: str, alpha: float | None, iterations: int | None, start: Start
+) -> core.Descent:
+    seconds = SECONDS_ASKED if iterations else SECONDS_UNASKED
+    with progress("Gradient descent is running") as report:
+        return _descend(problem, solver, alpha, iterations, start, seconds, report)
+
+
+def _descend_hurriedly(
+    problem: core.Problem, solver: str, alpha: float | None, iterations: int | None, start: Start
+) -> core.Descent:
+    return _descend(problem, solver, alpha, iterations, start, SECONDS_HURRIED, lambda share: None)
+
+
 def _descend(
     problem: core.Problem,
     solver: str,
     alpha: float | None,
     iterations: int | None,
-    start: tuple[float, ...] | None,
+    start: Start,
+    seconds: float,
+    report: Callable[[float], None],
 ) -> core.Descent:
-    deadline = time.perf_counter() + (SECONDS_ASKED if iterations else SECONDS_UNASKED)
-    with progress("Gradient descent is running") as report:
+    deadline = time.perf_counter() + seconds
 
-        def watch(done: int, planned: int) -> bool:
-            report(done / planned)
-            return time.perf_counter() > deadline
+    def watch(done: int, planned: int) -> bool:
+        report(done / planned)
+        return time.perf_counter() > deadline
 
-        return problem.descend(
-            alpha,
-            iterations,
-            method=METHODS[solver],
-            start=np.array(start) if start else None,
-            patience=PATIENCE_WITH_OWN_ALPHA if alpha else PATIENCE,
-            progress=watch,
-        )
+    return problem.descend(
+        alpha,
+        iterations,
+        method=METHODS[solver],
+        start=np.array(start) if start else None,
+        patience=PATIENCE_WITH_OWN_ALPHA if alpha else PATIENCE,
+        progress=watch,
+    )
 
 
 def _metrics(problem: core.Problem, model: core.Model, threshold: float) -> dict[str, float]:

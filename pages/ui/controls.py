@@ -1,9 +1,10 @@
 """The sidebar of a regression page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.common.limits import HIGHEST_DEGREE
 from core.data.features import Choice
@@ -12,6 +13,8 @@ from core.textbook.scaling import SCALINGS
 
 from . import notation
 from .settings import Choices, Settings
+from .stage.dials import WORDS
+from .topics import Topic
 from .widgets import dial, showing
 
 
@@ -23,6 +26,7 @@ def log_stops(lowest: int, highest: int) -> list[float]:
 ALPHAS = [None, *log_stops(-8, 1), 10.0]
 ITERATIONS = [None, *log_stops(0, 6), 1e6]
 L2S = [0.0, *log_stops(-4, 4), 1e4]
+STOPS: dict[str, Sequence[float | None]] = {"l2": L2S, "alpha": ALPHAS, "iterations": ITERATIONS}
 
 
 def _setter(choices: Choices, name: str) -> Callable[[Any], None]:
@@ -42,36 +46,22 @@ def target_control(choices: Choices, target: str | None) -> None:
     )
 
 
-def show_controls(choices: Choices, settings: Settings) -> None:
+def dials_of(topic: Topic) -> tuple[str, ...]:
+    """The settings that are beside the picture: on the stage, or else in the sidebar."""
+    return ("alpha", "iterations", "degree", "l2") if topic.degree else ("alpha", "iterations")
+
+
+def show_dials(choices: Choices, settings: Settings) -> None:
+    for name in dials_of(choices.topic):
+        _dial(choices, settings, name)
+
+
+def show_controls(choices: Choices, settings: Settings) -> DeltaGenerator:
+    """Returns the place for the dials."""
     target_control(choices, settings.target)
     _target_options(choices, settings)
     _feature_control(choices, settings)
-    if choices.topic.degree:
-        st.slider(
-            "Degree",
-            1,
-            HIGHEST_DEGREE,
-            help="The highest power of the features: 1 is straight, and 2 adds squares.",
-            **bound(choices, "degree", settings.degree),
-        )
-        _penalty_control(choices, settings)
-    dial(
-        "Learning rate α",
-        f"alpha.{choices.key}",
-        settings.alpha,
-        ALPHAS,
-        _setter(choices, "alpha"),
-        "The size of each step. Auto picks a safe one from how sharply the cost curves.",
-    )
-    dial(
-        "Iterations",
-        f"iterations.{choices.key}",
-        settings.iterations,
-        ITERATIONS,
-        _setter(choices, "iterations"),
-        "How many steps descent takes. Auto stops when it matches the exact solution, or "
-        "early if that is far out of reach.",
-    )
+    for_dials = st.container()
     st.selectbox(
         "Feature scaling",
         list(SCALINGS),
@@ -83,6 +73,7 @@ def show_controls(choices: Choices, settings: Settings) -> None:
     if more.open:  # Hidden controls would still slow every redraw.
         with more:
             _more_controls(choices, settings)
+    return for_dials
 
 
 def _target_options(choices: Choices, settings: Settings) -> None:
@@ -146,15 +137,26 @@ def _feature_control(choices: Choices, settings: Settings) -> None:
     )
 
 
-def _penalty_control(choices: Choices, settings: Settings) -> None:
-    dial(
-        "Penalty λ",
-        f"l2.{choices.key}",
-        settings.l2,
-        L2S,
-        _setter(choices, "l2"),
-        "Regularisation: a price on large weights, which smooths the model. 0 means none.",
-    )
+def _dial(choices: Choices, settings: Settings, name: str) -> None:
+    (label, explanation), value = WORDS[name], getattr(settings, name)
+    if name == "degree":
+        st.slider(label, 1, HIGHEST_DEGREE, help=explanation, **bound(choices, name, value))
+    else:
+        key = f"{name}.{choices.key}"
+        dial(label, key, value, STOPS[name], _setter(choices, name), explanation)
+
+
+def _start_boxes(choices: Choices, start: tuple[float, ...]) -> None:
+    for j, (column, name) in enumerate(
+        zip(st.columns(2), notation.current().names(2), strict=True)
+    ):
+
+        def move(value: float, j: int = j) -> None:
+            choices.change(start=(*start[:j], value, *start[j + 1 :]))
+
+        column.number_input(
+            f"Starting {name}", format="%g", **showing(f"start.{j}", start[j], move)
+        )
 
 
 def _more_controls(choices: Choices, settings: Settings) -> None:
@@ -170,7 +172,10 @@ def _more_controls(choices: Choices, settings: Settings) -> None:
         **bound(choices, "solver", settings.solver),
     )
     if not choices.topic.degree:
-        _penalty_control(choices, settings)
+        _dial(choices, settings, "l2")
+    if choices.topic.single:
+        start = settings.start or ()
+        _start_boxes(choices, start if len(start) == 2 else (0.0, 0.0))
     switches = {
         "hold_out": ("Hold out a fifth of the rows", "They are left out of the fit, to test it."),
         "fill": ("Fill blanks", "With the mean or commonest label, so that no row is lost."),

@@ -1,6 +1,9 @@
 """The page that all four kinds of regression share."""
 
+from dataclasses import replace
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core import DataError
 from core.common.errors import NeedsScaling
@@ -8,14 +11,14 @@ from core.common.reporting import reporting_to
 from core.verdict import SCALE
 from datasets import CATALOGUE
 
-from . import links
+from . import links, stage
 from .analysis import Analysis, View
-from .controls import show_controls, target_control
+from .controls import show_controls, show_dials, target_control
 from .navigation import page_path
 from .picker import offer_example, pick_source, show_assumptions
 from .settings import Choices
 from .topics import TOPICS, Topic
-from .views import classes, compare, export, maths, practise, predict, predict_rows, verdict, watch
+from .views import classes, compare, export, maths, practise, predict, predict_rows, race, verdict
 from .widgets import explained, open_tab, progress, remembered
 from .workspace import address
 
@@ -24,7 +27,8 @@ FIRST_TAB = "Side by side"
 
 def regression_page(topic: Topic, explore: dict[str, View]) -> None:
     """Draw a regression page. `explore` holds the views that are its own."""
-    st.title(topic.title, anchor=False)
+    heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
+    heading.title(topic.title, anchor=False, width="content")
     offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
     with st.container():
         source = pick_source(topic.key, topic.example, offered)
@@ -32,14 +36,11 @@ def regression_page(topic: Topic, explore: dict[str, View]) -> None:
             return
         choices = Choices(topic, source.identity)
         links.follow_settings(choices)
-        analysis = _set_up(choices)
-    if analysis:
-        about_classes = st.container()
-        with about_classes:
-            classes.choose_class(analysis)
-        _show_results(analysis, explore)
-        with about_classes, explained():  # Last, since it fits every class.
-            classes.all_together(analysis)
+        heading.caption(_aim(choices), width="stretch")
+        if fitted := _set_up(choices):
+            classes.choose_class(fitted[0])
+    if fitted:
+        _show_results(*fitted, explore)
     links.publish_settings(choices)
     _link_onwards(topic)
 
@@ -55,11 +56,16 @@ def _link_onwards(topic: Topic) -> None:
     )
 
 
-def _set_up(choices: Choices) -> Analysis | None:
+def _aim(choices: Choices) -> str:
+    """A data set's lesson is written for the first page that offers it."""
     topic, dataset = choices.topic, choices.source.dataset
-    # A data set's lesson is written for the first page that offers it.
-    hint = dataset.lesson if dataset and next(iter(dataset.pages)) == topic.key else ""
-    st.caption(f"{topic.aim} {hint} New to this? Open **Learn**.")
+    is_first = dataset and next(iter(dataset.pages)) == topic.key
+    return f"{topic.aim} {dataset.lesson}" if dataset and is_first else topic.aim
+
+
+def _set_up(choices: Choices) -> tuple[Analysis, DeltaGenerator] | None:
+    """The fit and the sidebar's place for dials; or None, having said why there is no fit."""
+    topic, dataset = choices.topic, choices.source.dataset
     show_assumptions(choices.source)
     try:
         settings = choices.settings()
@@ -72,11 +78,13 @@ def _set_up(choices: Choices) -> Analysis | None:
         st.info(choices.unsuited(error) + advice)
     else:
         with st.sidebar:
-            show_controls(choices, settings)
+            for_dials = show_controls(choices, settings)
         try:
             with st.spinner("Fitting"), progress("Newton's method") as report, reporting_to(report):
-                return Analysis(choices, settings)
+                return Analysis(choices, settings), for_dials
         except DataError as error:
+            with for_dials:
+                show_dials(choices, settings)
             st.error(str(error))
             if isinstance(error, NeedsScaling):
                 st.button(
@@ -96,34 +104,39 @@ def _offer_fill(choices: Choices, filling: bool) -> None:
         st.button("Fill the blanks", on_click=choices.change, kwargs={"fill": True})
 
 
-def _show_results(analysis: Analysis, explore: dict[str, View]) -> None:
-    """The verdict and the open tab."""
+def _show_results(analysis: Analysis, for_dials: DeltaGenerator, explore: dict[str, View]) -> None:
+    """The open tab. The first one's stage has the verdict and the dials in it."""
     tabs: dict[str, dict[str, View]] = {
         FIRST_TAB: {"": compare.side_by_side},
-        "Learn": maths.VIEWS,
-        "Watch": {"Replay": watch.replay, "Race learning rates": watch.race},
+        "Learn": maths.VIEWS | {"Race learning rates": race.race},
         "Explore": explore,
         "Predict": {"One case": predict.one_case, "Many rows": predict_rows.many_rows},
         "Practise": {"Exercises": practise.exercises, "Check my numbers": practise.check},
         "Export": {"": export.downloads},
     }
-    verdict_slot, key = st.container(), analysis.topic.key
-    _find_linked_view(tabs)
+    key = analysis.topic.key
+    _find_linked_view(tabs, analysis.choices)
     name, tab = open_tab(f"tab.{key}", list(tabs))
     with tab:
+        if name != FIRST_TAB:
+            with for_dials:
+                show_dials(analysis.choices, analysis.settings)
+            with st.container(), explained():
+                verdict.show(analysis)
         view = _pick_view(key, name, list(tabs[name]))
-        # The first tab draws the exact side before descent runs, so its verdict must wait.
-        steps = [(verdict_slot, verdict.show), (st.container(), tabs[name][view])]
-        for slot, draw in reversed(steps) if name == FIRST_TAB else steps:
-            with slot, explained():
-                draw(analysis)
+        with st.container(), explained():
+            tabs[name][view](analysis)
 
 
-def _find_linked_view(tabs: dict[str, dict[str, View]]) -> None:
-    """A link's view is found under whichever tab has it."""
-    link = address.pending_link()
+def _find_linked_view(tabs: dict[str, dict[str, View]], choices: Choices) -> None:
+    """A link's view is found under whichever tab has it. Two of them are parts of the stage."""
+    if not (link := address.pending_link()) or not (view := link.parts.get("view")):
+        return
+    if view in ("Replay", "Fit by hand"):
+        link.parts["tab"], subject = FIRST_TAB, stage.Kept(choices)
+        subject.turn(replace(subject.look, own_line=view == "Fit by hand"))
     for name, views in tabs.items():
-        if link and (view := link.parts.get("view")) and view in views:
+        if view in views:
             link.parts["tab"] = name
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from core import DataError, Engineered
 from core.common.wording import quote
 from core.data.features import Choice
+from core.verdict import Fix
 from datasets import CATALOGUE
 
 from .sources import Source, find, preset
@@ -63,8 +64,8 @@ class Choices:
                     if topic.kind == self.topic.kind and topic is not self.topic:
                         other = pages.setdefault(topic.key, {})
                         if other.get("target") in (None, changes.get("target")):
-                            _update(other, {"target": new["target"]})
-            _update(changes, new)
+                            update(other, {"target": new["target"]})
+            update(changes, new)
 
     def reset(self, **new: Any) -> None:
         """Go back to the opening settings, apart from any that are given."""
@@ -72,9 +73,13 @@ class Choices:
         with store.changing() as workspace:
             workspace.settings.setdefault(self.identity, {})[self.topic.key] = new
 
-    def settings(self) -> Settings:
-        """Changes that no longer fit the table, such as a renamed column, are passed over."""
-        table_profile, topic, changes = self.source.profile, self.topic, self.changes
+    def settings(self, changes: dict[str, Any] | None = None) -> Settings:
+        """With the learner's changes, or with these in their place.
+
+        Changes that no longer fit the table, such as a renamed column, are passed over.
+        """
+        changes = self.changes if changes is None else dict(changes)
+        table_profile, topic = self.source.profile, self.topic
         target = changes.pop("target", None)
         if target not in table_profile.targets(topic.kind):
             target = None
@@ -122,11 +127,16 @@ class Choices:
     def drop_features(self, *names: str) -> None:
         self.change(features=tuple(f for f in self.settings().features if str(f) not in names))
 
+    def apply(self, fix: Fix) -> None:
+        self.change(**fix.options)
+        if fix.drop:
+            self.drop_features(*fix.drop)
+
     def unsuited(self, error: DataError) -> str:
         return f"{quote(self.source.name)} does not suit {self.topic.title.lower()}. {error}"
 
 
-def _update(changes: dict[str, Any], new: dict[str, Any]) -> None:
+def update(changes: dict[str, Any], new: dict[str, Any]) -> None:
     if new.keys() & MOVES_THE_MAP:
         changes.pop("start", None)
     if "target" in new and new["target"] != changes.get("target"):

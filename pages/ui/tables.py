@@ -20,7 +20,7 @@ MOST_TABLES = 50
 def shown_on(page: str, example: str) -> str:
     """The page's own choice; or else the learner's current table; or else the page's example."""
     workspace = store.current()
-    if (chosen := workspace.examples.get(page)) in CATALOGUE:
+    if (chosen := workspace.examples.get(page)) in sources.identities():
         return str(chosen)
     return str(workspace.current) if workspace.current in workspace.tables else example
 
@@ -102,22 +102,37 @@ def edit(
     cells: Iterable[tuple[Row, str, Cell]] = (),
     left_out: Iterable[Row] = (),
     put_back: Iterable[Row] = (),
+    page: str | None = None,
 ) -> str:
     """Make one step that can be undone. Returns the table's identity, which is new for an example.
 
     A row under a new name is added. `Source.edited.row` gives the names of those already there.
+    With a `page`, an example's copy takes its place on that page alone.
     """
     source = sources.find(identity)
-    read = source.as_read
-    step = Edit(read.used.sheet, len(read.frame), tuple(cells), tuple(left_out), tuple(put_back))
+    step = step_for(source, cells, left_out, put_back)
     if len(source.table.frame) - len(step.left_out) + len(step.put_back) < FEWEST_ROWS:
         raise DataError(f"A fit needs at least {FEWEST_ROWS} rows, so no more can be left out.")
     with store.changing() as workspace:
+        elsewhere = workspace.current, dict(workspace.examples)
         identity = _own(workspace, identity)
+        if page and source.dataset:
+            workspace.current, workspace.examples = elsewhere
+            workspace.examples[page] = identity
         steps = workspace.tables[identity].edits
         steps[_now_after(steps)] = step
         check_room(workspace)
     return identity
+
+
+def step_for(
+    source: sources.Source,
+    cells: Iterable[tuple[Row, str, Cell]] = (),
+    left_out: Iterable[Row] = (),
+    put_back: Iterable[Row] = (),
+) -> Edit:
+    read = source.as_read
+    return Edit(read.used.sheet, len(read.frame), tuple(cells), tuple(left_out), tuple(put_back))
 
 
 def undo(identity: str) -> None:

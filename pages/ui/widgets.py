@@ -67,7 +67,7 @@ def dial(
 
     def parse(text: str) -> None:
         try:
-            typed = None if text.strip().casefold() in ("", "auto") else typed_number(text)
+            typed = typed_setting(text)
             on_change(typed)
             scratch()[key] = typed, text.strip() and text, ""
         except DataError as error:
@@ -91,6 +91,11 @@ def dial(
     )
     if error:
         st.error(error)
+
+
+def typed_setting(text: str) -> float | None:
+    """None is 'auto'."""
+    return None if text.strip().casefold() in ("", "auto") else typed_number(text)
 
 
 def cell_text(value: Any, digits: int = 6) -> str:

@@ -11,7 +11,7 @@ from core.prediction import itemise, with_predictions
 from core.teaching.pictures.landscape import Landscape
 from core.teaching.pictures.paths import spaced_steps
 from core.teaching.pictures.scene import Scene
-from core.teaching.pictures.worked import hand_fit, work_exact_step
+from core.teaching.pictures.worked import work_exact_step
 
 
 def problem_for(X, y, kind="linear", degree=1, **options):
@@ -66,15 +66,6 @@ def test_the_boundary_is_where_the_probability_is_a_half(houses):
     line = scene.boundary(problem.exact, *scene.axes, 0.5)
     assert len(line["x"]) > 20
     assert_allclose(problem.exact.predict({"size": line["x"], "age": line["y"]}), 0.5, atol=2e-3)
-
-
-def test_the_hand_fit_bowl_gives_the_cost_of_any_line(houses):
-    problem = problem_for(houses[["size"]], houses["price"], scaling="max")
-    scene = Scene.of(problem.examples, houses)
-    points, _, bowl = hand_fit(problem, scene, scene.axes[0])
-    db, dw = 10 - bowl["b"], 300 - bowl["w"]
-    J = bowl["J"] + ((bowl["r11"] * db + bowl["r12"] * dw) ** 2 + (bowl["r22"] * dw) ** 2) / 2
-    assert_allclose(J, np.mean((10 + 300 * points["u"] - houses["price"]) ** 2) / 2)
 
 
 def test_the_worked_normal_equation_has_the_datas_numbers(houses):

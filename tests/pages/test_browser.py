@@ -88,45 +88,6 @@ def test_a_headerless_upload_is_fitted_and_survives_page_switches(page, url):
     assert re.fullmatch(rf"{url}/linear\?table=[\w-]+&iterations=2", page.url)
 
 
-def test_the_replay_plays_pauses_steps_and_scrubs_with_no_rerun(page, url):
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    visit(page, f"{url}/linear?tab=Watch")
-    before, chart, scrub = len(sent), page.locator(CHART), page.locator("input[name=frame]")
-
-    page.locator("input[name=forward]").press("Enter")
-    expect(chart).to_contain_text("step 1: J = 1,230.6")
-    page.locator("input[name=back]").click()
-    expect(chart).to_contain_text("step 0:")
-    page.locator("input[name=play]").click()
-    expect(scrub).to_have_value(re.compile(r"^([3-9]|\d\d)$"))
-    page.locator("input[name=play]").click()
-    paused = scrub.input_value()
-    page.wait_for_timeout(600)
-    assert scrub.input_value() == paused != "50"
-    scrub.fill("50")
-    expect(chart).to_contain_text("J = 277.91")
-    assert len(sent) == before
-
-
-def test_fitting_by_hand_and_clicking_the_contours(page, url):
-    visit(page, f"{url}/linear?tab=Explore")
-    page.locator("input[name=w]").fill("200")
-    page.locator("input[name=b]").fill("94")
-    size, price = pd.read_csv("datasets/flats.csv").to_numpy().T
-    expect(page.locator(CHART)).to_contain_text(
-        f"J = {np.mean((200 * size + 94 - price) ** 2) / 2:.5g}"
-    )
-
-    page.locator(f"{CHART} .mark-rect path").last.click(force=True)
-    expect(page).to_have_url(re.compile("start="))
-    settle(page)
-    w, b = map(float, re.search(r"From w = ([\d.]+) and b = ([\d.]+)", main_text(page)).groups())
-    assert w > 400 and b > 300  # The top right corner.
-    click(page, "button", "Start from zeros again")
-    assert "From w = 0 and b = 0" in main_text(page)
-
-
 def test_from_a_messy_file_to_a_prediction_and_a_script(page, url, houses, tmp_path):
     houses.insert(
         0, "sold on", pd.date_range("2023-01-13", periods=80, freq="5D").strftime("%d/%m/%Y")
@@ -163,7 +124,7 @@ def test_an_uploaded_file_can_be_edited_again_and_again(page, url):
     click(page, "button", "Start a small x, y table")
     choose(page, "Data", "Yours: mine.csv")
     click(page, "link", "Linear")
-    assert re.search(r"\bx\s+w\s+300\b", main_text(page))
+    assert re.search(r"\bw\s+x\s+300\b", main_text(page))
 
 
 def test_back_retraces_settings_and_pages(page, url):
@@ -183,7 +144,9 @@ def test_awkward_names_stay_text(page, url, random):
     visit(page, f"{url}/multivariate")
     upload(page, "__odd__.csv", frame.to_csv(index=False).encode())
     assert all(name in main_text(page) for name in names)
-    for tab in ("Watch", "Explore", "Predict"):
+    assert names[1] in page.locator(".panel.map").text_content()
+    assert not page.locator(".stage").locator("img, .katex, b").count()
+    for tab in ("Explore", "Predict"):
         click(page, "tab", tab)
         assert names[1][:12] in page.locator(CHART).first.text_content()
         assert page.locator(f"{CHART} .role-mark path").count()
@@ -191,7 +154,7 @@ def test_awkward_names_stay_text(page, url, random):
 
 
 @pytest.mark.parametrize(
-    "path", ["", "data", "linear?tab=Watch", "linear?tab=Explore", "logistic", "solvers"]
+    "path", ["data", "linear?view=Race learning rates", "logistic?tab=Explore", "solvers"]
 )
 def test_no_chart_is_clipped_on_a_phone(page, url, path):
     page.set_viewport_size({"width": 390, "height": 800})

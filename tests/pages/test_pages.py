@@ -12,7 +12,10 @@ from driving import (
     open_page,
     open_tab,
     press,
+    refusal,
     set_control,
+    setting,
+    stage,
     text,
     upload,
     verdict,
@@ -25,7 +28,7 @@ from datasets import CATALOGUE
 @pytest.mark.parametrize("page", ["home", "data", *REGRESSIONS, "solvers"])
 def test_every_page_opens_on_a_working_example(page):
     app = open_page(page)
-    assert app.get("vega_lite_chart")
+    assert app.get("vega_lite_chart") or stage(app)
     assert page not in REGRESSIONS or "agree" in verdict(app)
     for view in every_view(app, page):
         assert_sound(app, view)
@@ -50,7 +53,7 @@ def test_an_upload_is_fitted_at_once_and_follows_the_visitor(houses):
     assert f"{np.polyfit(houses['size'], houses['price'], 1)[0]:.5f}" in text(app)
     open_page("multivariate", app)
     assert control(app, "selectbox", "Data").options[0] == "Yours: mine.csv"
-    assert control(app, "text_input", "Learning rate").value == "0.25"
+    assert setting(app, "Learning rate") == 0.25
     assert app.query_params == {"table": workspace(app).current, "alpha": "0.25"}
 
 
@@ -101,16 +104,20 @@ def test_a_failure_is_fixed_in_one_click():
     ("label", "typed"),
     [("Learning", "-1"), ("Learning", "fast"), ("Iterations", "2.5"), ("Penalty", "nan")],
 )
-def test_a_bad_setting_gets_a_sentence_and_changes_nothing(label, typed):
-    app = set_control(open_page("polynomial"), "text_input", label, typed)
-    assert app.sidebar.error
+@pytest.mark.parametrize("tab", ["Side by side", "Learn"])
+def test_a_bad_setting_gets_a_sentence_and_changes_nothing(label, typed, tab):
+    app = set_control(open_page("polynomial", tab=tab), "text_input", label, typed)
+    assert app.sidebar.error or refusal(app)
     assert "agree" in verdict(app)
 
 
 def test_too_many_terms_is_refused_with_a_way_out(random):
     wide = pd.DataFrame(random.normal(size=(50, 30))).add_prefix("c").assign(y=[0, 1] * 25)
     app = set_control(upload(open_page("logistic"), wide), "slider", "Degree", 12)
+    assert "Lower the degree" in refusal(app) and setting(app, "Degree") == 1
+    set_control(open_tab(app, "logistic", "Learn"), "slider", "Degree", 12)
     assert "Lower the degree" in app.error[0].value
+    assert control(app, "slider", "Degree").value == 12
     assert "separate" in verdict(press(app, "Go back"))
 
 

@@ -11,8 +11,11 @@ from driving import (
     checked,
     control,
     every_view,
+    fixes,
+    gesture,
     open_page,
     open_tab,
+    stage,
     upload,
     verdict,
 )
@@ -74,10 +77,33 @@ def unquoted(widget):
     return [option.strip("`") for option in widget.options]
 
 
+def gestures_on(app, pick):
+    """One of each thing that the stage offers, at the edges of its pictures and sliders."""
+    drawing = stage(app)
+    data, dial = drawing["data"], pick(drawing["dials"])
+    row, place = pick(data["dots"]["rows"]), [pick(data[k]["ends"]) for k in "xy"]
+    stops = [stop for stop in dial["stops"] if dial["name"] != "iterations" or stop < 1e4]
+    yield from ({"dial": dial["name"], "value": pick(stops)}, {"remove": row}, {"undo": True})
+    yield {"dial": dial["name"], "typed": pick(TYPED)}
+    yield {"look": {pick(["scaled", "bowl", "own_line", "all_terms"]): pick([True, False])}}
+    yield {"look": {"along": pick(data["ways"])[0]}}
+    yield from ({"add": label, "at": place} for label in data["additions"])
+    yield from ({"fix": label} for label in fixes(app) if not label.startswith("Run "))
+    if any(data["moves"]):
+        yield {"move": row, "to": place}
+    if "handles" in data:
+        yield {"line": data["y"]["ends"]}
+    if terrain := drawing.get("map"):
+        yield {"start": [pick(terrain[k]["ends"]) for k in "xy"]}
+        yield {"look": {"pair": [pick(terrain["parameters"])[0] for _ in "xy"]}}
+
+
 def move_something(app, page, random):
     def pick(options):
         return options[random.integers(len(options))]
 
+    if stage(app) and random.random() < 0.6:
+        return gesture(app, **pick(list(gestures_on(app, pick))))
     kinds = [
         "selectbox",
         "multiselect",

@@ -9,7 +9,7 @@ from ...common.lazy import lazy
 from ...common.wording import sentences
 from ...solving.cost import Cost, RowCost
 from ...solving.problem import Problem
-from .contours import Columns, contour_lines, grid_cells
+from .contours import Columns, contour_lines
 
 MOST_ROWS = 1_000
 RINGS = 9
@@ -32,7 +32,7 @@ class Landscape:
         return self.problem.optimum[list(self.pair)]
 
     @lazy
-    def _cost(self) -> Cost:
+    def cost(self) -> Cost:
         """A cost that reads every row is too slow to map, so a long table is sampled."""
         problem, cost = self.problem, self.problem.cost
         if not isinstance(cost, RowCost) or problem.family.is_quadratic or cost.m <= MOST_ROWS:
@@ -55,8 +55,8 @@ class Landscape:
             )
         if problem.scaling != "none":
             notes.append("Its axes are the scaled features' weights, which are what descent moves.")
-        if self._cost is not problem.cost:
-            notes.append(f"The contours come from a sample of {self._cost.m:,} rows.")
+        if self.cost is not problem.cost:
+            notes.append(f"The contours come from a sample of {self.cost.m:,} rows.")
         return sentences(*notes)
 
     @lazy
@@ -77,7 +77,7 @@ class Landscape:
         thetas = np.tile(self.problem.optimum, (len(points), 1))
         thetas[:, list(self.pair)] = points
         with np.errstate(all="ignore"):
-            return self._cost.values(thetas)
+            return self.cost.values(thetas)
 
     @lazy
     def contours(self) -> Columns:
@@ -101,10 +101,6 @@ class Landscape:
         away /= np.maximum(1, np.abs(away).max(axis=1, keepdims=True) / 20)
         x, y = (self.lowest + away * width).T
         return {"x": x, "y": y, "order": np.arange(len(thetas))}
-
-    def cells(self, across: int = 24) -> Columns:
-        """A grid of squares over the window, with their middles."""
-        return grid_cells(*(np.linspace(low, high, across + 1) for low, high in self.window))
 
 
 def default_pair(problem: Problem) -> tuple[int, int]:

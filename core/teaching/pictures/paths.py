@@ -1,10 +1,10 @@
-"""Descents thinned for drawing: replays, cost curves, and several runs compared."""
+"""Descents thinned for drawing: what their costs show, and several runs compared."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...common.arrays import Matrix, Rows, Vector
+from ...common.arrays import Rows, Vector
 from ...common.errors import NeedsScaling
 from ...common.reporting import stage
 from ...common.wording import about, contrasted, number
@@ -16,7 +16,7 @@ from ...textbook.scaling import SCALINGS
 from .contours import Columns
 from .landscape import Landscape
 
-FRAMES = 50
+DRAWN_STEPS = 50
 RACE_STEPS, SCALING_STEPS = 40, 200
 # Past this growth a diverging run has made its point, and would only flatten the picture.
 READABLE_GROWTH = 1e4
@@ -35,11 +35,6 @@ def spaced_steps(last: int, most: int) -> Rows:
 def readable_steps(run: Run) -> int:
     wild = np.flatnonzero(run.costs / READABLE_GROWTH > run.costs[0])
     return min(run.steps, max(int(wild[0]), 6)) if len(wild) else run.steps
-
-
-def cost_curve(run: Run, most: int = 150) -> Columns:
-    steps = spaced_steps(readable_steps(run), most)
-    return {"x": steps, "y": run.costs[steps]}
 
 
 def cost_finding(descent: Descent, exact: Model) -> str:
@@ -75,16 +70,6 @@ def cost_finding(descent: Descent, exact: Model) -> str:
     if descent.status != "converged":
         finding += " A flat curve does not prove that the weights have arrived."
     return finding
-
-
-def frames(descent: Descent) -> tuple[Rows, Matrix, list[Descent]]:
-    """The steps that a replay shows, with θ and the model at each."""
-    run = descent.run
-    wanted = spaced_steps(readable_steps(run), FRAMES)
-    chosen = np.unique(np.searchsorted(run.kept, wanted))
-    thetas = run.thetas[chosen]
-    models = [replace(descent, solution=replace(descent.solution, theta=t)) for t in thetas]
-    return run.kept[chosen], thetas, models
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,4 +167,6 @@ def scaling_finding(trials: dict[str, ScalingTrial], scaling: str) -> str:
 def scaling_map(problem: Problem, pair: tuple[int, int]) -> tuple[Landscape, Columns]:
     """The contours with both axes to one scale, and the first steps across them."""
     landscape = Landscape(problem, pair, same_scale=True)
-    return landscape, landscape.project(frames(problem.descend(iterations=SCALING_STEPS))[1])
+    run = problem.descend(iterations=SCALING_STEPS).run
+    drawn = np.searchsorted(run.kept, spaced_steps(readable_steps(run), DRAWN_STEPS))
+    return landscape, landscape.project(run.thetas[drawn])

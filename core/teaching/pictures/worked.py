@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...common.arrays import Matrix, Vector, triangular_factor
+from ...common.arrays import Matrix, Vector
 from ...common.wording import contrasted, number
 from ...design.basis import Basis
 from ...solving.problem import Problem
 from ...solving.run import Run
-from .contours import Columns
-from .scene import Axis, Scene
 
 SHOWN_ROWS = 4
 # Relative to its neighbours, anything this small is a zero that rounding has disturbed.
@@ -118,30 +116,6 @@ def term_names(problem: Problem) -> list[str]:
 
 def shifts(basis: Basis) -> Vector:
     return np.where(np.abs(basis.shift) < DUST * basis.scale, 0.0, basis.shift)
-
-
-def hand_fit(problem: Problem, scene: Scene, axis: Axis) -> tuple[Columns, Columns, Columns]:
-    """All that a browser needs to draw any line b + w·u, and to give its cost on every row.
-
-    These are the points and the line's two ends, each with its scaled x as `u`; and the bowl,
-    J(θ) = J + ½‖R(θ − (b, w))‖².
-    """
-    x, cases = scene.along(axis, 2)
-    points = {
-        "x": axis.values[scene.rows],
-        "y": scene.y,
-        "u": problem.basis.rows(scene.values)[:, 1],
-    }
-    R = triangular_factor(
-        np.vstack([problem.cost.weighted_rows(problem.optimum), problem.cost.penalty_rows()])
-    )
-    bowl = [problem.exact.cost, *problem.optimum, *R[0], R[1, 1]]
-    names = ("J", "b", "w", "r11", "r12", "r22")
-    return (
-        points,
-        {"x": x, "u": problem.basis.rows(cases)[:, 1]},
-        {name: np.array([value]) for name, value in zip(names, bowl, strict=True)},
-    )
 
 
 @dataclass(frozen=True, eq=False)

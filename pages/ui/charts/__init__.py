@@ -3,7 +3,6 @@
 from .cost import contour_chart, cost_chart, cost_scale, surface_chart
 from .figure import Figure, Scale
 from .fit import fit_chart
-from .live import hand_fit_chart, replay_chart
 from .marks import Mark
 from .plain import (
     bar_chart,
@@ -24,11 +23,9 @@ __all__ = [
     "cost_scale",
     "error_chart",
     "fit_chart",
-    "hand_fit_chart",
     "histogram_chart",
     "interval_chart",
     "line_chart",
-    "replay_chart",
     "scatter_chart",
     "surface_chart",
 ]

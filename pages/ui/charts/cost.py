@@ -16,9 +16,9 @@ from .marks import Mark, cells, lines, lowest, told_apart
 from .plain import Curves, line_chart, named_lines
 
 
-def cost_scale(costs: np.ndarray, problem: Problem | None) -> tuple[Scale, list[Mark]]:
+def cost_scale(costs: np.ndarray, problem: Problem) -> tuple[Scale, list[Mark]]:
     """A scale for the costs, and a line at the problem's minimum, if it has one."""
-    if problem is None or problem.exact.status != "converged":
+    if problem.exact.status != "converged":
         return Scale.of_costs(costs), []
     # A perfect fit's cost is rounding, which would stretch a log scale without end.
     least = problem.exact.cost if problem.exact.cost > 1e-14 * costs.max() else 0.0
@@ -26,11 +26,10 @@ def cost_scale(costs: np.ndarray, problem: Problem | None) -> tuple[Scale, list[
     return Scale.of_costs(np.append(costs, least)), [minimum]
 
 
-def cost_chart(curve: Columns, problem: Problem | None = None) -> Figure:
+def cost_chart(curve: Columns) -> Figure:
     """The cost y at each step x."""
-    y, marks = cost_scale(curve["y"], problem)
-    x = Scale.of_steps(curve["x"][-1])
-    return line_chart({"gradient descent": curve}, x, y, DESCENT, 220, marks=marks)
+    x, y = Scale.of_steps(curve["x"][-1]), Scale.of_costs(curve["y"])
+    return line_chart({"gradient descent": curve}, x, y, DESCENT, 220)
 
 
 def contour_layers(plane: Plane) -> list[alt.Chart]:

@@ -2,46 +2,43 @@
 
 import streamlit as st
 
-import core
 from core.common.wording import count, quote
-from core.teaching.pictures.picture import Picture
-from core.teaching.pictures.scene import Scene
 from core.teaching.practice import TITLES
 
-from .. import notation, sources, work_menu
-from ..charts import (
-    fit_chart,
-)
+from .. import notation, sources, stage, work_menu
 from ..lessons import lesson
 from ..navigation import page_path
 from ..progress import solved
+from ..settings import Choices
 from ..topics import TOPICS, Topic
 from ..uploads import take_file, uploader
 from ..workspace import files, store
+from ..workspace.inputs import scratch
 from ..workspace.saved import MEGABYTE
 
-KINDS = {
-    "linear": ("flats", "**Regression** predicts a number: what does a flat of this size cost?"),
-    "logistic": (
-        "exam",
-        "**Classification** predicts a class: will this much study pass the exam?",
-    ),
-}
+STAGE = stage.Parts(
+    panels=("data", "map"),
+    dials=("alpha",),
+    tools=("play", "edit", "start", "bowl"),
+    table=False,
+    height=220,
+)
 
 
 def home() -> None:
-    st.title("Regression Lab", anchor=False)
-    st.markdown(
-        "Watch :orange[**gradient descent**] and the :blue[**exact solution**] fit the same data, "
-        "side by side. Start on the examples, then bring your own file."
-    )
-    _next_step()
-    for column, (kind, (key, question)) in zip(
-        st.columns(2, border=True), KINDS.items(), strict=True
-    ):
-        with column:
-            st.markdown(question)
-            _example(kind, key)
+    welcome, upload = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with welcome:
+        st.title("Regression Lab", anchor=False)
+        st.markdown(
+            "Watch :orange[**gradient descent**] and the :blue[**exact solution**] fit the same "
+            "data, side by side. Play with the example, then bring your own file."
+        )
+        _next_step()
+    with upload:
+        _upload()
+    topic = TOPICS["linear"]
+    example = scratch().setdefault("example", stage.Sandbox(Choices(topic, topic.example)))
+    stage.show(example, STAGE)
 
     st.header("A path through the course", anchor=False)
     for i, (column, topic) in enumerate(
@@ -61,14 +58,6 @@ def home() -> None:
         notation.switch()
     with right:
         _own_data()
-
-
-def _example(kind: str, key: str) -> None:
-    frame = sources.bundled(key).table.frame
-    examples = core.prepare(frame.iloc[:, :1], frame.iloc[:, -1], kind)
-    model = core.Problem(core.Design(examples)).exact
-    picture = Picture.of(Scene.of(examples, frame))
-    fit_chart(picture, picture.shape(model), height=230).show(f"{picture.description}.")
 
 
 def _next_step() -> None:
@@ -93,10 +82,9 @@ def _next_step() -> None:
     )
 
 
-def _own_data() -> None:
-    st.header("Your own data", anchor=False)
+def _upload() -> None:
     uploader(
-        "A CSV, text or Excel file with one row for each example, or saved work",
+        "Your own CSV, text or Excel file, or saved work",
         "upload",
         take_file,
     )
@@ -105,6 +93,11 @@ def _own_data() -> None:
     workspace = store.current()
     if workspace.current in workspace.tables:
         _say_if_ready(str(workspace.current))
+
+
+def _own_data() -> None:
+    st.header("Your own data", anchor=False)
+    workspace = store.current()
     for identity in workspace.newest_first():
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.page_link(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core import Model
 from core.common.wording import number, sentences
 from core.teaching.pictures import choosing, refitted
 from core.teaching.pictures.choosing import Sweep
@@ -15,7 +16,6 @@ from ..charts import Mark, Scale, error_chart, fit_chart, line_chart
 from ..charts.colours import EXACT, PURPLE
 from ..controls import L2S
 from ..widgets import notice, remembered
-from .compare import show_fit
 
 SEARCHING, SCORING = "Cross-validating", "Scoring on every row"
 UNSEEN = f"Unseen rows means {FOLDS}-fold cross-validation."
@@ -48,7 +48,7 @@ def three_fits(analysis: Analysis) -> None:
     for column, fit in zip(st.columns(max(len(fits), 2)), fits, strict=False):
         with column:
             st.markdown(f"**{fit.role}:** {fit.name}")
-            show_fit(analysis.picture, fit.trial.model, EXACT)
+            _show_fit(analysis.picture, fit.trial.model)
             st.caption(
                 f"{analysis.family.error_name}: {number(fit.trial.training)} on training rows, "
                 f"**{number(fit.trial.unseen)}** on unseen rows"
@@ -136,3 +136,10 @@ def variance(analysis: Analysis) -> None:
             scene.note,
         )
     )
+
+
+def _show_fit(picture: Picture, model: Model) -> None:
+    shape = picture.shape(model)
+    fit_chart(picture, shape, EXACT).show(f"{picture.description}, by {model.method}.")
+    if why := picture.why_unseen(shape):
+        st.caption(why)

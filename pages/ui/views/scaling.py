@@ -3,13 +3,13 @@
 import streamlit as st
 
 from core.common.wording import number
+from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.paths import SCALING_STEPS, scaling_finding, scaling_map, scaling_trials
 from core.textbook.scaling import SCALINGS
 
 from ..analysis import Analysis
 from ..charts import contour_chart
-from ..widgets import notice, table
-from .watch import pick_landscape
+from ..widgets import notice, remembered, table
 
 
 def before_and_after(analysis: Analysis) -> None:
@@ -30,7 +30,7 @@ def before_and_after(analysis: Analysis) -> None:
         "Its two axes span the same range, so a thin valley shows as nearly parallel lines. All "
         "of this is plain descent, from zeros."
     )
-    pair, shown = pick_landscape(analysis).pair, [key for key in ("none", after) if key in trials]
+    pair, shown = _pick_landscape(analysis).pair, [key for key in ("none", after) if key in trials]
     for column, key in zip(stage.columns(2), shown, strict=False):
         with column:
             st.markdown(f"**{SCALINGS[key].capitalize()}**")
@@ -38,3 +38,21 @@ def before_and_after(analysis: Analysis) -> None:
             contour_chart(landscape, analysis.parameters, {"descent": path}).show(
                 f"Contours and the path of descent, with {SCALINGS[key]}."
             )
+
+
+def _pick_landscape(analysis: Analysis) -> Landscape:
+    """With more than two parameters, the learner chooses which two the contours cut through."""
+    if analysis.problem.basis.size <= 2:
+        return analysis.landscape()
+    titles = [
+        f"{p}: {term}" for p, term in zip(analysis.parameters, analysis.exact.names, strict=True)
+    ]
+    pair: list[int] = []
+    labels = "Contours across", "Contours up"
+    sides = zip(st.columns(2), labels, default_pair(analysis.problem), strict=True)
+    for column, label, default in sides:
+        options = [j for j in range(len(titles)) if j not in pair]
+        key, usual = f"{label}.{analysis.choices.key}", default if default in options else None
+        selector = remembered(key, options, usual)
+        pair.append(column.selectbox(label, format_func=titles.__getitem__, **selector))
+    return analysis.landscape((pair[0], pair[1]))

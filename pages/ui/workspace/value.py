@@ -72,7 +72,7 @@ def _check_l2(l2: float | None) -> None:
 # The settings that have a range. Each check raises a `DataError` that says what it is.
 RULES: dict[str, Callable[[Any], None]] = {
     "degree": lambda d: _require(
-        1 <= d <= HIGHEST_DEGREE, f"The degree goes from 1 to {HIGHEST_DEGREE}."
+        d in range(1, HIGHEST_DEGREE + 1), f"The degree goes from 1 to {HIGHEST_DEGREE}."
     ),
     "scaling": lambda name: _require(name in SCALINGS, "There is no such scaling."),
     "l2": _check_l2,
@@ -125,7 +125,7 @@ class Workspace:
     """A table's identity is its key in `tables`, or an example's key in the catalogue."""
 
     tables: dict[str, OwnTable] = field(default_factory=dict)
-    # Every page shows this table, except those on which an example was chosen.
+    # Every page shows this table, except those on which an example was chosen, or edited.
     current: str | None = None
     examples: dict[str, str] = field(default_factory=dict)
 

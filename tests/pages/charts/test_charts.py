@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from driving import REGRESSIONS, every_view, open_page, set_control, upload
+from driving import REGRESSIONS, every_view, open_page, set_control, stage, upload
 
 from pages.ui.charts import Scale, figure, line_chart
 
@@ -17,16 +17,12 @@ def charts(app):
         yield json.loads(chart.proto.spec), data
 
 
-def layers_of(spec):
-    return [layer for panel in spec.get("concat", [spec]) for layer in panel["layer"]]
-
-
-@pytest.mark.parametrize("page", ["home", "data", *REGRESSIONS, "solvers"])
+@pytest.mark.parametrize("page", ["data", *REGRESSIONS, "solvers"])
 def test_every_chart_is_valid_vega_lite_with_no_blank_left(page):
     app, seen = open_page(page), set()
     for view in every_view(app, page) if app.tabs else [page]:
         for spec, data in charts(app):
-            for layer in layers_of(spec):
+            for layer in spec["layer"]:
                 text = json.dumps(layer)
                 assert not re.search(r'"expr": "\w+"|"[xy]_title"', text), view
                 assert layer["data"]["name"] in data, view
@@ -37,7 +33,7 @@ def test_every_chart_is_valid_vega_lite_with_no_blank_left(page):
 
 
 def test_no_slider_and_no_new_table_builds_a_spec_again(houses):
-    app = open_page("polynomial")
+    app = open_page("polynomial", view="Under and over")
     for degree in (1, 9):
         set_control(app, "slider", "Degree", degree)
     set_control(upload(app, houses[["size", "price"]]), "slider", "Degree", 3)
@@ -64,9 +60,12 @@ def test_every_plotted_row_is_named_with_its_own_cells(page, houses):
     table = houses[["age", "size", "sold" if page == "logistic" else "price"]].copy()
     table.loc[[0, 5], table.columns[-1]] = None  # So that examples and rows are counted apart.
     app, checked = upload(open_page(page), table), 0
+    dots = stage(app)["data"]["dots"]
+    for row, tip in zip(dots["rows"], dots["tips"], strict=True):
+        assert tip.startswith(f"Row {row} ·") and f"size: {table['size'][row - 1]:g} ·" in tip
     for view in every_view(app, page):
         for spec, data in charts(app):
-            for layer in layers_of(spec):
+            for layer in spec["layer"]:
                 name = layer["data"]["name"]
                 if name not in ("points", "classes", "predictions", "mistakes"):
                     continue
@@ -80,10 +79,10 @@ def test_every_plotted_row_is_named_with_its_own_cells(page, houses):
                         if column in ("age", "size"):
                             assert float(cell) == row[column], view
                     checked += 1
-    assert checked > 50
+    assert checked >= 20
 
 
 def test_a_tip_gives_a_date_as_a_date():
     days = pd.date_range("2024-03-01", periods=9).strftime("%Y-%m-%d")
     app = upload(open_page("linear"), pd.DataFrame({"day": days, "y": np.arange(9) ** 2}))
-    assert next(charts(app))[1]["points"]["tip"][3] == "Row 4 · day: 2024-03-04 · y: 9"
+    assert stage(app)["data"]["dots"]["tips"][3] == "Row 4 · day: 2024-03-04 · y: 9"

@@ -9,8 +9,10 @@ from driving import (
     REGRESSIONS,
     assert_sound,
     checked,
+    compared,
     control,
     every_view,
+    fixes,
     open_page,
     open_tab,
     press,
@@ -77,7 +79,7 @@ def test_the_score_for_a_rare_class_is_scikit_learns(random):
 
 def test_a_model_has_one_training_error_and_one_score_in_every_view():
     app = open_page("polynomial", degree="12")
-    training, unseen = said(app, "(?s).*RMSE +#"), page_score(app, "polynomial")
+    training, unseen = compared(app, "RMSE")[1], page_score(app, "polynomial")
     show(app, "polynomial", "Explore", "Under and over")
     assert f"{training} on training rows, **{unseen}** on unseen" in text(app)
     show(app, "polynomial", "Explore", "More rows")
@@ -93,9 +95,9 @@ def test_no_penalty_can_be_the_best(random):
 
 def test_the_exact_sides_time_is_that_of_its_work_even_when_it_is_remembered():
     app = open_page("multivariate")
-    before = re.findall(r"Time +(\S+ m?s)", text(app))[1]
+    before = compared(app, "Time")[1]
     set_control(app, "selectbox", "Feature scaling", "max")
-    assert re.findall(r"Time +(\S+ m?s)", text(app))[1] == before
+    assert compared(app, "Time")[1] == before
 
 
 def test_every_figure_follows_the_threshold(houses):
@@ -107,7 +109,7 @@ def test_every_figure_follows_the_threshold(houses):
     show(app, "logistic", "Explore", "Probabilities")
     assert f"gets {np.sum(yes != y)} of the 80 rows wrong" in text(app)
     open_tab(app, "logistic", "Side by side")
-    assert re.findall(r"Accuracy +(\S+)", text(app)) == [f"{accuracy_score(y, yes):.1%}"] * 2
+    assert compared(app, "Accuracy") == [f"{accuracy_score(y, yes):.1%}"] * 2
 
 
 @pytest.mark.parametrize("page", ["linear", "logistic"])
@@ -203,7 +205,7 @@ PROMISES = {
 @pytest.mark.parametrize("trouble", TROUBLES)
 def test_every_offered_fix_does_what_it_says(trouble):
     app = TROUBLES[trouble]()
-    labels = [button.label for button in app.main.button if (button.key or "").startswith("fix.")]
+    labels = fixes(app)
     assert labels and "agree to" not in verdict(app).split("**")[1]
     for label in labels:
         app = press(TROUBLES[trouble](), label)

@@ -8,7 +8,17 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import chromium, click, each_view, find_chromium, serve, settle, upload, visit
+from tools.browser import (
+    chromium,
+    click,
+    each_view,
+    find_chromium,
+    first_dot,
+    serve,
+    settle,
+    upload,
+    visit,
+)
 
 pytestmark = pytest.mark.skipif(
     not find_chromium() and not os.environ.get("CI"),
@@ -90,14 +100,17 @@ def test_a_dot_names_its_row_and_awkward_names_stay_text(open_with, where):
     x = np.arange(12) + 0.5
     y = x * x if where == "linear" else np.array(labels)[[0, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1]]
     page = open_with(where, pd.DataFrame({name: x, "title": y}))
-    chart = page.locator(CHART).first
-    expect(chart).to_contain_text(name)
-    assert where == "linear" or all(label in chart.text_content() for label in labels)
+    panel = page.locator(".panel.data")
+    expect(panel).to_contain_text(name)
+    assert where == "linear" or all(label in panel.text_content() for label in labels)
 
-    chart.locator(".mark-symbol.role-mark path").nth(3).hover(force=True)
-    cell = 12.25 if where == "linear" else labels[1]
-    tooltip = page.locator("#vg-tooltip-element")
-    expect(tooltip).to_have_text(f"Row 4 · {name}: 3.5 · title: {cell}")
+    page.mouse.move(*first_dot(page))
+    cell = 0.25 if where == "linear" else labels[1]
+    row = 1 if where == "linear" else 4
+    expect(page.locator(".tip > *")).to_have_text(
+        [f"Row {row}", f"{name}: {row - 0.5}", f"title: {cell}"]
+    )
+    assert not page.locator(".stage").locator("b, i:not(:empty)").count()
     click(page, "tab", "Explore")
     for view in each_view(page):
         assert page.locator(f"{CHART} .marks").count(), view

@@ -35,7 +35,7 @@ def test_back_retraces_views_notation_and_pages(page, url):
     page.go_back()
     expect(box(page, "Learning rate α")).to_have_value("0.1")
     page.go_back()
-    expect(box(page, "Learning rate α")).to_have_value("auto")
+    expect(box(page, "Learning rate α")).to_have_value("0.44")  # The automatic one.
 
     for _ in range(6):  # With no wait between, and nothing may be cut off the history.
         page.go_forward()

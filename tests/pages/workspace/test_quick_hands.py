@@ -67,7 +67,7 @@ def test_what_was_typed_counts_before_the_click_after_it(page, url):
 
 
 def test_a_slider_can_go_straight_back_to_where_it_was(page, url):
-    visit(page, f"{url}/linear?iterations=1")
+    visit(page, f"{url}/linear?iterations=1&tab=Predict")
     box(page, "Iterations").fill("3")
     page.keyboard.press("Enter")
     sees(page, "After 3 steps")

@@ -8,6 +8,7 @@ from driving import (
     open_page,
     press,
     set_control,
+    setting,
     text,
     upload,
     verdict,
@@ -59,7 +60,7 @@ def test_an_example_that_is_changed_becomes_a_copy_with_the_same_settings():
     open_page("data", app, data="co2", tab="How it was read")
     set_control(app, "selectbox", "Header row", 1)
     open_page("polynomial", app)
-    assert workspace(app).current and control(app, "slider", "Degree").value == 3
+    assert workspace(app).current and setting(app, "Degree") == 3
     assert (control(app, "multiselect", "Features").value, verdict(app)) == fit
 
 
