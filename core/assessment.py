@@ -1,7 +1,7 @@
 """Whether a model is any good on rows that it has not seen, and the next thing to try."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -10,15 +10,17 @@ from .common.errors import DataError
 from .common.reporting import stage
 from .common.wording import names, number, percent, sentences
 from .data.examples import Examples
-from .design.design import Design
 from .solving.problem import Problem
-from .validation import Fit, Score, affordable_rows, mark, score, sweep
+from .validation import Fit, Score, affordable_degrees, affordable_rows, mark, score, sweep
+from .validation.sweeping import AS_GOOD
 from .verdict import Fix, more_penalty
 
 Kind = Literal["unknown", "too good", "overfit", "guessing", "underfit", "good"]
 
 # Each is a share of the error. Less than the first is no gain to speak of.
 WORTH_HAVING, CLEARLY_BETTER, TOO_GOOD = 0.03, 0.05, 0.01
+# A gain this large counts even if the folds disagree, since one wild fold is then the very point.
+OBVIOUS = 0.2
 # Unseen error over training error: a gap worth explaining, and one that explains itself.
 GAP, WIDE_GAP = 1.1, 2.0
 SKEWED = 1.0
@@ -92,9 +94,8 @@ def assess(
 
 
 def _helps(other: Alternative, found: Score) -> bool:
-    """By more than the folds' noise; or by so much that one wild fold is the very point."""
     gain = other.score.gain_over(found)
-    wanted = WORTH_HAVING / 3 if gain.is_clear else 4 * CLEARLY_BETTER
+    wanted = WORTH_HAVING / 3 if gain.is_clear else OBVIOUS
     return not other.score.unsettled and gain.amount > wanted * found.error
 
 
@@ -123,7 +124,7 @@ def _diagnose(
     beats = f"On unseen rows its {name} is {share} below guessing's"
     if other and better and not other.is_simpler:
         return "underfit", "Underfit", f"{beats}, but it is too stiff to follow the pattern."
-    return "good", "Good", f"{beats}, by more than the noise between folds."
+    return "good", "A good model", f"{beats}."
 
 
 def _outlook(other: Alternative, found: Score, name: str) -> str:
@@ -135,42 +136,46 @@ def _outlook(other: Alternative, found: Score, name: str) -> str:
 def _advice(kind: Kind) -> str:
     if kind == "overfit":
         return "Try fewer features, or more rows."
-    return "No other setting that was tried does clearly better, so look to the features next."
+    return "No other setting that was tried does clearly better."
 
 
 def _best_alternative(problem: Problem, found: Score, highest_degree: int) -> Alternative | None:
     """The most promising degree and λ, found on a sample if need be, and scored on every row."""
     design, m = problem.design, problem.examples.m
-    within = design.terms.degrees_within(problem.family.most_swept_terms, highest_degree)
-    nearby = [d for d in within if d <= design.degree + 3 and design.terms.numeric]
-    degrees = sorted({*nearby, design.degree})
+    degrees = affordable_degrees(problem, min(highest_degree, design.degree + 3))
     l2s = sorted({0.0, problem.l2, *(10.0**power for power in range(-2, len(str(m))))})
     try:
         errors = sweep(problem, degrees, l2s, affordable_rows(problem, degrees[-1]))
         if errors.best is None:
             return None
-        # Of those that are all but the best, the one that changes least.
-        near_best = np.argwhere(errors.validation <= 1.01 * errors.validation.flat[errors.best])
-        degree, l2 = min(
-            ((degrees[i], l2s[j]) for i, j in near_best if np.isfinite(errors.training[i, j])),
-            key=lambda pair: (pair[1] != problem.l2, pair[0], pair[1]),
-        )
-        changed = {"degree": degree, "l2": l2}.items() - {
-            "degree": design.degree,
-            "l2": problem.l2,
-        }.items()
-        if not (options := dict(sorted(changed))):
+        row, column = divmod(errors.best, len(l2s))
+        own = l2s.index(problem.l2)
+        if errors.ranked[row, own] and (
+            errors.validation[row, own] <= AS_GOOD * errors.validation[row, column]
+        ):
+            column = own  # One change is easier to learn from than two.
+        degree, l2 = degrees[row], l2s[column]
+        if not (fix := change_to(problem, degree, l2)):
             return None
-        other = replace(problem, design=Design(problem.examples, degree, design.intercept), l2=l2)
-        words = {"degree": f"degree {degree}", "l2": f"λ = {number(l2)}"}
-        fix = Fix("Use " + " and ".join(words[option] for option in options), dict(options))
         is_simpler = (
-            errors.training[degrees.index(degree), l2s.index(l2)]
-            > errors.training[degrees.index(design.degree), l2s.index(problem.l2)]
+            errors.training[row, column] > errors.training[degrees.index(design.degree), own]
         )
-        return Alternative(fix, score(other), bool(is_simpler))
+        return Alternative(fix, score(problem.at(degree, l2)), bool(is_simpler))
     except DataError:  # The alternative is past a limit, which is no fault of this model.
         return None
+
+
+def change_to(problem: Problem, degree: int, l2: float) -> Fix | None:
+    """What to press to get this degree and λ, unless they are the problem's own."""
+    options: dict[str, object] = {}
+    words = []
+    if degree != problem.design.degree:
+        options["degree"] = degree
+        words.append(f"degree {degree}")
+    if l2 != problem.l2:
+        options["l2"] = l2
+        words.append(f"λ = {number(l2)}")
+    return Fix(f"Use {' and '.join(words)}", options) if options else None
 
 
 def is_skewed(examples: Examples) -> bool:

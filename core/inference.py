@@ -1,9 +1,10 @@
-"""How sure unpenalised least squares is: standard errors and intervals.
+"""How sure an unpenalised fit is: standard errors and intervals.
 
-They assume independent errors of equal spread, roughly bell-shaped.
+Those of least squares assume independent errors of equal spread, roughly bell-shaped.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -62,3 +63,23 @@ class Uncertainty:
         rows = self.problem.design.standard.rows(self.problem.examples.encoder.encode(values))
         leverage = ((rows @ self.root.T) ** 2).sum(axis=1)
         return self._t(level) * self.residual_sd * np.sqrt(1 + leverage)
+
+
+def log_odds_ratios(problem: Problem, level: float = 0.95) -> pd.DataFrame:
+    """Each logistic weight with its Wald interval, from how sharply the cost bends at its minimum.
+
+    Under a penalty there is no such interval, and both its ends are the weight itself.
+    """
+    if problem.exact.status != "converged" or problem.many_solutions:
+        raise DataError(
+            "The weights are not pinned down, so they have no odds ratios. Add a penalty λ, or "
+            "use fewer features."
+        )
+    value, margin = problem.exact.coefficients, np.zeros(problem.design.size)
+    if not problem.l2:
+        standard = replace(problem, scaling="zscore", centre=True)
+        bend = standard.bowl.curvature_at_minimum
+        root = bend.directions / np.sqrt(problem.examples.m * bend.values)[:, None]
+        error = np.abs(np.hypot.reduce(standard.basis.own_units(root), axis=0))
+        margin = NormalDist().inv_cdf((1 + level) / 2) * error
+    return value.to_frame().assign(low=value - margin, high=value + margin).iloc[1:]

@@ -3,10 +3,6 @@
 from pages.ui.navigation import enter
 from pages.ui.regression_page import regression_page
 from pages.ui.topics import TOPICS
-from pages.ui.views import diagnostics
 
 enter()
-regression_page(
-    TOPICS["linear"],
-    explore={"Residuals": diagnostics.residuals},
-)
+regression_page(TOPICS["linear"], explain={})

@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from core.common.wording import code_span
+from pages.ui.views import second_verdict
 from pages.ui.workspace.document import from_json, to_json
 from pages.ui.workspace.inputs import Inputs
 from pages.ui.workspace.store import Store
@@ -148,12 +149,18 @@ def _stage_text(app):
             yield from (row["name"], *map("".join, row["cells"]))
 
 
-def verdict(app):
+def verdicts(app):
+    """The first, on whether the methods agree, and the second. Either may be absent."""
+    icons = {f":material/{icon}:" for _, icon in second_verdict.LOOKS.values()}
+    alerts = [*app.success, *app.warning, *app.error, *app.info]
+    found = {a.icon in icons: a.value for a in reversed(alerts) if a.value.startswith("**")}
     if said := stage(app).get("verdict"):
-        return f"**{_as_markdown(said['headline'])}** {_as_markdown(said['reason'])}"
-    return next(
-        a.value for a in [*app.success, *app.warning, *app.error] if a.value.startswith("**")
-    )
+        found[False] = f"**{_as_markdown(said['headline'])}** {_as_markdown(said['reason'])}"
+    return found.get(False), found.get(True)
+
+
+def verdict(app):
+    return next(filter(None, verdicts(app)))
 
 
 def assert_sound(app, where=""):

@@ -102,6 +102,11 @@ def choose(page: Page, label: str, option: str) -> None:
     click(page, "option", option)
 
 
+def open_view(page: Page, name: str) -> None:
+    page.get_by_role("radiogroup", name="View").get_by_text(name, exact=True).click()
+    settle(page)
+
+
 def each_view(page: Page) -> Iterator[str]:
     """Open each view of the current tab in turn. A tab with only one yields an empty name."""
     buttons = page.get_by_role("radiogroup", name="View").locator("button")

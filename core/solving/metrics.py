@@ -1,11 +1,14 @@
 """How well a model's scores z fit the targets y."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from ..common.arrays import Rows, Vector, root_mean_square, sample_rows
 from ..textbook.logistic import sigmoid
+
+Figure = TypeVar("Figure", float, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,11 @@ class Confusion:
     @property
     def wrong(self) -> int:
         return self.false_positives + self.false_negatives
+
+    @property
+    def share_of_positives(self) -> float:
+        positives = self.true_positives + self.false_negatives
+        return _share(positives, self.false_positives + self.true_negatives)
 
     @property
     def accuracy(self) -> float:
@@ -89,6 +97,12 @@ def log_odds(probability: float) -> float:
     """The score z whose sigmoid is this probability."""
     with np.errstate(divide="ignore"):
         return float(np.log(probability) - np.log1p(-probability))
+
+
+def half_square(rmse: Figure) -> Figure:
+    """The cost J of least squares, without any penalty, from the RMSE."""
+    with np.errstate(over="ignore"):
+        return rmse * rmse / 2
 
 
 def regression_metrics(z: Vector, y: Vector) -> dict[str, float]:

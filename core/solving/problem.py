@@ -58,6 +58,12 @@ class Problem:
         """The same settings on other examples."""
         return replace(self, design=Design(examples, self.design.degree, self.design.intercept))
 
+    def at(self, degree: int, l2: float) -> "Problem":
+        """The same examples and scaling, with another degree and λ."""
+        same = degree == self.design.degree
+        design = self.design if same else Design(self.examples, degree, self.design.intercept)
+        return replace(self, design=design, l2=l2)
+
     def per_class(self) -> Iterator["Problem"]:
         """One problem for each class, if it is one against all; or else only itself."""
         for design in self.design.per_class():

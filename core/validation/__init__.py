@@ -1,14 +1,16 @@
 """Error on rows that the model has not seen. Everything is learned inside each training part."""
 
-from .folds import FOLDS, deal, hold_out, split_off, splits
+from .folds import FOLDS, deal, hold_out, split_by_labels, split_off, splits
+from .marking import ROUNDING
 from .refitting import learning_curve, refits
 from .scoring import Difference, Score, compare, compare_features, cross_validate, score
 from .selection import Ranking, Search, forward_search, rank_features
-from .sweeping import Errors, affordable_degrees, affordable_rows, sampled, sweep
+from .sweeping import Errors, affordable_degrees, affordable_rows, check_refittable, sampled, sweep
 from .testing import Fit, Marks, exact_fit, mark
 
 __all__ = [
     "FOLDS",
+    "ROUNDING",
     "Difference",
     "Errors",
     "Fit",
@@ -18,6 +20,7 @@ __all__ = [
     "Search",
     "affordable_degrees",
     "affordable_rows",
+    "check_refittable",
     "compare",
     "compare_features",
     "cross_validate",
@@ -31,6 +34,7 @@ __all__ = [
     "refits",
     "sampled",
     "score",
+    "split_by_labels",
     "split_off",
     "splits",
     "sweep",

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ..common.arrays import Rows, take_rows
 from ..common.errors import DataError
+from ..common.wording import quote
 from ..data.examples import Examples
+from ..data.features import Labels, LabelsOf
 from ..design.design import Design
 from ..design.summary import Summary, pooled, summarise
 from ..solving.family import family_of
@@ -60,6 +63,21 @@ def _loses_a_class(examples: Examples, parts: list[tuple[Rows, Rows]]) -> bool:
 def hold_out(examples: Examples) -> tuple[Examples, Examples]:
     """Four fifths of the examples to train on, and one fifth to test on."""
     return split_off(examples, splits(examples)[0][1])
+
+
+def split_by_labels(
+    examples: Examples, frame: pd.DataFrame, split: LabelsOf
+) -> tuple[Examples, Examples]:
+    """The rows with the first label to train on, and those with the second to test on."""
+    (column, trained), (_, tested) = split
+    part = Labels(column, (trained, tested)).read(frame)[examples.table_rows(np.arange(examples.m))]
+    if np.count_nonzero(part == 0) < 2 or not (part == 1).any():
+        raise DataError(
+            f"Splitting by {quote(column)} needs 2 usable rows of {quote(trained)} to train on, "
+            f"and 1 of {quote(tested)} to test on. Choose other labels."
+        )
+    used = np.flatnonzero(part >= 0)
+    return split_off(examples.apart(used), np.flatnonzero(part[used] == 1))
 
 
 def split_off(examples: Examples, test: Rows) -> tuple[Examples, Examples]:

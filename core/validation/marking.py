@@ -10,6 +10,8 @@ from ..data.examples import Examples
 from ..solving.family import family_of
 
 EVERY_ROW = slice(None)
+# Beside the error of guessing, this much is only rounding.
+ROUNDING = 1e-9
 
 
 def row_losses(
@@ -45,3 +47,9 @@ def guesses(examples: Examples, rows: Rows | slice = EVERY_ROW) -> Vector:
 def error_of(examples: Examples, losses: Vector) -> float:
     """RMSE or log loss, from the losses of some rows."""
     return float(family_of(examples.target).error_from(np.asarray(np.sum(losses / len(losses)))))
+
+
+def guessing_error(training: Examples, rows: Examples) -> float:
+    """The baseline: the error on these `rows` of guessing from the training targets alone."""
+    guessed = guesses(training)[:, None]
+    return error_of(rows, row_losses(rows, np.broadcast_to(guessed, (len(guessed), rows.m))))

@@ -7,7 +7,7 @@ from ..common.reporting import stage
 from ..data.examples import Examples
 from ..solving.problem import Problem
 from .folds import splits
-from .marking import row_losses
+from .marking import guessing_error, row_losses
 from .sweeping import Errors
 from .testing import exact_fit, scores_of
 
@@ -44,7 +44,7 @@ def learning_curve(
                 losses[side, j] += total if fit.status == "converged" else np.nan
                 rows_seen[side, j] += rows.m
     training, validation = problem.family.error_from(losses / rows_seen)
-    return sizes, Errors(training, validation, examples.m)
+    return sizes, Errors(training, validation, examples.m, guessing_error(examples, examples))
 
 
 def refits(problem: Problem, at: Matrix, times: int = 20) -> Matrix:

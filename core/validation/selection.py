@@ -28,9 +28,24 @@ class Ranking:
     """
 
     gains: dict[str, float]
+    chosen: set[str]
     error: float
     m: int
     l2: float
+    baseline: float
+
+    @property
+    def percents(self) -> dict[str, float]:
+        """Each gain against the error without that feature."""
+        return {
+            name: 100 * gain / max(self.error + (gain if name in self.chosen else 0), self.least)
+            for name, gain in self.gains.items()
+        }
+
+    @property
+    def least(self) -> float:
+        """Errors below this are a perfect fit, and their ratios mean nothing."""
+        return 1e-4 * self.baseline
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +64,7 @@ def rank_features(
     """What each `chosen` feature adds to the rest of those, and what each other would add."""
     features = [*chosen, *others]
     trials, inside = _trials(problem, frame, features), list(range(len(chosen)))
+    baseline = trials.error()
     for j in inside:
         trials.keep(j, refit=j == inside[-1])
     error, gains = trials.error(), {}
@@ -56,7 +72,9 @@ def rank_features(
         report(j / len(features))
         gains[str(feature)] = trials.without(j) - error if j in inside else error - trials.adding(j)
     ranked = dict(sorted(gains.items(), key=lambda gain: -gain[1]))
-    return Ranking(ranked, error, trials.examples.m, trials.whole_l2)
+    return Ranking(
+        ranked, set(map(str, chosen)), error, trials.examples.m, trials.whole_l2, baseline
+    )
 
 
 def forward_search(

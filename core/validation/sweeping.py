@@ -15,11 +15,15 @@ from ..design.design import Design
 from ..solving.exact import lowest_points
 from ..solving.problem import Problem
 from .folds import splits, training_designs
-from .marking import row_losses, true_classes
+from .marking import ROUNDING, guessing_error, row_losses, true_classes
 
 FEWEST_SAMPLED, MOST_SAMPLED = 1_000, 50_000
 # A sample grows, up to ten times over, to hold this many rows of the rarer class.
 FEWEST_OF_A_CLASS = 50
+# An error within this factor of the lowest is as good, and so no reason for a higher degree.
+AS_GOOD = 1.01
+# The learner's own model may have this many times the terms that a search would try unasked.
+MOST_REFITTED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,33 +31,59 @@ class Errors:
     """RMSE or log loss: on the rows that were fitted, and on those held back.
 
     Each is NaN where a fit behind it has no minimum, so that there is no error to speak of.
-    `m` counts the rows that were used.
+    `m` counts the rows that were used, and `baseline` is the error of guessing on them.
     """
 
     training: np.ndarray
     validation: np.ndarray
     m: int
+    baseline: float
+
+    @property
+    def ranked(self) -> np.ndarray:
+        """Which fits have a minimum, on all the rows and in every fold."""
+        return np.isfinite(self.training + self.validation)
 
     @property
     def best(self) -> int | None:
-        """Where validation is lowest. Of those that differ only by rounding, the first."""
-        ranked = np.where(np.isnan(self.training), np.nan, self.validation)
-        if np.isnan(ranked).all():
+        """The best λ of the lowest degree that does as well as any, as a flat index.
+
+        Of errors that differ only by rounding, the first counts as the lowest.
+        """
+        if not self.ranked.any():
             return None
-        margin = 1e-9 * np.nanmax(self.training)
-        return int(np.flatnonzero(ranked <= np.nanmin(ranked) + margin)[0])
+        errors = np.atleast_2d(np.where(self.ranked, self.validation, np.inf))
+        rounding, by_degree = ROUNDING * self.baseline, errors.min(axis=1)
+        row = int(np.argmax(by_degree <= AS_GOOD * by_degree.min() + rounding))
+        return row * errors.shape[1] + int(np.argmax(errors[row] <= by_degree[row] + rounding))
+
+    def part(self, where: tuple[int | slice | None, ...]) -> "Errors":
+        return replace(self, training=self.training[where], validation=self.validation[where])
 
 
-def affordable_degrees(problem: Problem, highest: int, needed: int = 1) -> list[int]:
-    """The degrees up to `highest` whose terms are few enough to refit dozens of times."""
-    terms, most = problem.design.terms, problem.family.most_swept_terms
-    degrees = terms.degrees_within(most, highest)
-    if needed not in degrees:
+def affordable_degrees(problem: Problem, highest: int) -> list[int]:
+    """The problem's own degree, and those up to `highest` that can be refitted dozens of times."""
+    design = problem.design
+    within = design.terms.degrees_within(problem.family.most_swept_terms, highest)
+    others = [d for d in within if design.terms.numeric and _can_fit(problem.examples, d)]
+    return sorted({*others, design.degree})
+
+
+def _can_fit(examples: Examples, degree: int) -> bool:
+    """A sample may take a degree that is past the limit for all the rows."""
+    try:
+        Design(examples, degree)
+    except DataError:
+        return False
+    return True
+
+
+def check_refittable(problem: Problem) -> None:
+    if problem.design.size > (most := MOST_REFITTED * problem.family.most_swept_terms):
         raise DataError(
             f"This view refits the model many times, so it takes at most {most} terms. "
             "Choose fewer features or a lower degree."
         )
-    return degrees if terms.numeric else [1]
 
 
 def affordable_rows(problem: Problem, degree: int | None = None) -> int:
@@ -96,9 +126,10 @@ def sweep(
     # The terms of a lower degree are the first columns of a higher one, so all share one pass.
     whole = Design(examples, max(degrees), problem.design.intercept)
     top, error_from = replace(problem, design=whole, l2=strengths.max()), problem.family.error_from
+    about = examples.m, guessing_error(examples, examples)
     if test is not None:
         both = _mean_losses(top, degrees, strengths, [(examples, None), (test, None)])
-        return Errors(error_from(both[0]), error_from(both[1]), examples.m)
+        return Errors(error_from(both[0]), error_from(both[1]), *about)
 
     parts = splits(examples)
     with stage(0, len(parts) + 1):
@@ -111,7 +142,7 @@ def sweep(
                 replace(top, design=design), degrees, strengths, [(examples, held)]
             )
         validation += losses * (len(held) / examples.m)
-    return Errors(error_from(training), error_from(validation), examples.m)
+    return Errors(error_from(training), error_from(validation), *about)
 
 
 def _mean_losses(

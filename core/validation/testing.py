@@ -10,7 +10,7 @@ from ..solving.metrics import confusion_matrix, log_odds
 from ..solving.model import Model
 from ..solving.one_vs_all import OneVsAll, one_vs_all
 from ..solving.problem import Problem
-from .marking import error_of, guesses, row_losses, true_classes
+from .marking import error_of, guessing_error, row_losses, true_classes
 
 Fit = Model | OneVsAll[Model]
 
@@ -47,10 +47,9 @@ def scores_of(fit: Fit, examples: Examples) -> Matrix:
 def mark(fit: Fit, training: Examples, rows: Examples, threshold: float = 0.5) -> Marks:
     """`rows` are the training examples themselves, or others read as those were."""
     z, target = scores_of(fit, rows), rows.target
-    guessed = np.broadcast_to(guesses(training)[:, None], z.shape)
     confusion = None
     if target.labels:
         said = z.argmax(axis=0) if target.classes else z[0] >= log_odds(threshold)
         confusion = confusion_matrix(said, true_classes(rows), len(target.classes) or 2)
-    error, baseline = (error_of(rows, row_losses(rows, each)) for each in (z, guessed))
-    return Marks(error, baseline, rows.m, confusion)
+    error = error_of(rows, row_losses(rows, z))
+    return Marks(error, guessing_error(training, rows), rows.m, confusion)

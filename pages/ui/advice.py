@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.common.wording import names, sentences
-from core.data.profile import TableProfile
+from core.common.wording import sentences
 from core.textbook.scaling import SCALINGS
 from core.verdict import Fix, Verdict, judge
 
@@ -39,15 +38,6 @@ def _remarks(analysis: Analysis) -> tuple[list[str], list[Fix]]:
     if s.log_target or (len(examples.target.labels) > 2 and not s.all_classes):
         remarks += examples.target.notes()
 
-    columns = tuple(name for name in s.features if isinstance(name, str))
-    giveaways = analysis.result(_giveaways, analysis.source.profile, s.target, columns)
-    if giveaways and len(columns) > 1:
-        remarks.append(
-            f"The target can all but be read off {names(giveaways)}. If that is only known "
-            "afterwards, the fit is too good to be true."
-        )
-        if len(giveaways) < len(columns):
-            fixes.append(Fix(f"Drop {names(giveaways)}", drop=tuple(giveaways)))
     if not analysis.source.dataset and s.scaling != "none" and (s.alpha or s.l2):
         remarks.append(
             f"α and λ act on the scaled features ({SCALINGS[s.scaling]}). To match code that does "
@@ -57,7 +47,3 @@ def _remarks(analysis: Analysis) -> tuple[list[str], list[Fix]]:
         remarks.append("Descent starts from the point that you chose.")
         fixes.append(Fix("Start from zeros again", {"start": None}))
     return remarks, fixes
-
-
-def _giveaways(profile: TableProfile, target: str, columns: tuple[str, ...]) -> list[str]:
-    return profile.giveaways(target, list(columns))

@@ -4,23 +4,22 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
 import core
 from core.common.reporting import reporting_to
-from core.data.features import Choice, LabelsOf
 from core.solving.methods import METHODS
-from core.teaching.pictures.choosing import Trial
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
-from core.validation import Fit, exact_fit, hold_out
+from core.validation import Fit, exact_fit, hold_out, split_by_labels
 
 from . import notation
 from .cache import Arguments, Value, visitor_cache
 from .server.allocator import hand_back
-from .settings import Choices, Settings
+from .settings import Choices, Settings, model_of
 from .sources import Source
 from .widgets import progress
 
@@ -48,16 +47,14 @@ class Analysis:
         self.notation = notation.current()
         s = settings
 
-        kind, positive = ("one_vs_all", None) if s.all_classes else (self.topic.kind, s.positive)
-        data = kind, s.target, s.features, positive, s.log_target, s.fill, s.hold_out
-        labels = s.merged_labels, s.dropped_labels
-        self._of_data = visitor_cache().within((self.source.version, data, labels))
+        data = _data_settings(s)
+        self._of_data = visitor_cache().within((self.source.version, self.topic.kind, data))
         self._of_design = self._of_data.within(s.degree)
         self._of_problem = self._of_design.within((s.scaling, s.centre, s.l2))
         self._of_class = self._of_problem.within(s.positive)
         self._of_descent = self._of_class.within((s.solver, s.alpha, s.iterations, s.start))
 
-        examples, held_out = self._of_data.result(_split, self.source, *data, *labels)
+        examples, held_out = self._of_data.result(examples_of, self.source, self.topic.kind, data)
         design = self._of_design.result(core.Design, examples, s.degree)
         # It is `problem`, but stays the same whichever of many classes is on show.
         self.overall = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
@@ -112,12 +109,6 @@ class Analysis:
         return self.result(_metrics, self.problem, model, self.settings.threshold)
 
     @property
-    def trial(self) -> Trial:
-        """The exact fit's errors, on its training rows and by cross-validation on all of them."""
-        with working("Scoring on unseen rows"):
-            return self.result(Trial.of, self.overall)
-
-    @property
     def scene(self) -> Scene:
         scene = self.result(_scene, self.examples, self.source)
         return self.result(Scene.with_worst_misses, scene, self.problem)
@@ -150,33 +141,33 @@ def working(label: str) -> Iterator[None]:
         yield
 
 
-def _split(
-    source: Source,
-    kind: str,
-    target: str,
-    features: tuple[Choice, ...],
-    positive: str | None,
-    log_target: bool,
-    fill: bool,
-    holding_out: bool,
-    merged: LabelsOf,
-    dropped: LabelsOf,
+def _data_settings(s: Settings) -> Settings:
+    """Only those that `examples_of` reads, so that no other setting empties its cache."""
+    plain = {name: getattr(Settings, name) for name in ("degree", "scaling", "centre", "l2")}
+    return replace(model_of(s), **plain, hold_out=s.hold_out, split_labels=s.split_labels)
+
+
+def examples_of(
+    source: Source, kind: str, s: Settings
 ) -> tuple[core.Examples, core.Examples | None]:
+    """Those to train on, and any of the table's that are kept for testing."""
     hand_back()  # The last page's examples have just been dropped.
     frame = source.table.frame
     examples = core.prepare(
         frame,
-        frame[target],
-        kind,
-        features=features,
-        positive=positive,
-        fill=fill,
-        merged_labels=merged,
-        dropped_labels=dropped,
+        frame[s.target],
+        "one_vs_all" if s.all_classes else kind,
+        features=s.features,
+        positive=s.positive,
+        fill=s.fill,
+        merged_labels=s.merged_labels,
+        dropped_labels=s.dropped_labels,
         pool_labels=True,
-        log_target=log_target,
+        log_target=s.log_target,
     )
-    return hold_out(examples) if holding_out else (examples, None)
+    if s.split_labels:
+        return split_by_labels(examples, frame, s.split_labels)
+    return hold_out(examples) if s.hold_out else (examples, None)
 
 
 def _showing_class(

@@ -48,7 +48,11 @@ def target_control(choices: Choices, target: str | None) -> None:
 
 def dials_of(topic: Topic) -> tuple[str, ...]:
     """The settings that are beside the picture: on the stage, or else in the sidebar."""
-    return ("alpha", "iterations", "degree", "l2") if topic.degree else ("alpha", "iterations")
+    if topic.single:
+        return "alpha", "iterations"
+    return (
+        ("alpha", "iterations", "degree", "l2") if topic.degree else ("alpha", "iterations", "l2")
+    )
 
 
 def show_dials(choices: Choices, settings: Settings) -> None:
@@ -114,8 +118,7 @@ def _log_control(choices: Choices, settings: Settings) -> None:
 
 
 def _feature_control(choices: Choices, settings: Settings) -> None:
-    columns: list[Choice] = list(choices.source.profile.columns)
-    usable = [name for name in columns if choices.can_be_feature(name, settings.target)]
+    usable: list[Choice] = [*choices.possible_features(settings)]
     key = f"features.{choices.key}"
     if choices.topic.single:
         st.selectbox(
@@ -171,9 +174,8 @@ def _more_controls(choices: Choices, settings: Settings) -> None:
         help="With momentum, each step keeps some of the last one's speed, like a rolling ball.",
         **bound(choices, "solver", settings.solver),
     )
-    if not choices.topic.degree:
-        _dial(choices, settings, "l2")
     if choices.topic.single:
+        _dial(choices, settings, "l2")
         start = settings.start or ()
         _start_boxes(choices, start if len(start) == 2 else (0.0, 0.0))
     switches = {

@@ -62,6 +62,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "start": lambda text: tuple(map(float, text.split(","))),
     "merged_labels": _labels_of,
     "dropped_labels": _labels_of,
+    "split_labels": _labels_of,
+    "test_file": _switch,
 }
 
 
@@ -194,6 +196,7 @@ def _translated(
         "positive": positive,
         "merged_labels": lambda pairs: tuple(map(label_of, pairs)),
         "dropped_labels": lambda pairs: tuple(map(label_of, pairs)),
+        "split_labels": lambda pairs: tuple(map(label_of, pairs)),
     }
     translated = {}
     for name, value in changes.items():

@@ -18,15 +18,28 @@ from .navigation import page_path
 from .picker import offer_example, pick_source, show_assumptions
 from .settings import Choices
 from .topics import TOPICS, Topic
-from .views import classes, compare, export, maths, practise, predict, predict_rows, race, verdict
+from .views import (
+    classes,
+    compare,
+    export,
+    improve,
+    maths,
+    practise,
+    predict,
+    predict_rows,
+    question,
+    race,
+    second_verdict,
+    verdict,
+)
 from .widgets import explained, open_tab, progress, remembered
 from .workspace import address
 
-FIRST_TAB = "Side by side"
+FIRST_TAB, IMPROVE = "Side by side", "Improve"
 
 
-def regression_page(topic: Topic, explore: dict[str, View]) -> None:
-    """Draw a regression page. `explore` holds the views that are its own."""
+def regression_page(topic: Topic, explain: dict[str, View]) -> None:
+    """Draw a regression page. `explain` holds the views that it adds to Learn."""
     heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
     heading.title(topic.title, anchor=False, width="content")
     offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
@@ -40,7 +53,7 @@ def regression_page(topic: Topic, explore: dict[str, View]) -> None:
         if fitted := _set_up(choices):
             classes.choose_class(fitted[0])
     if fitted:
-        _show_results(*fitted, explore)
+        _show_results(*fitted, explain)
     links.publish_settings(choices)
     _link_onwards(topic)
 
@@ -77,6 +90,7 @@ def _set_up(choices: Choices) -> tuple[Analysis, DeltaGenerator] | None:
                 target_control(choices, None)
         st.info(choices.unsuited(error) + advice)
     else:
+        question.ask_target(choices, settings.target)
         with st.sidebar:
             for_dials = show_controls(choices, settings)
         try:
@@ -104,12 +118,12 @@ def _offer_fill(choices: Choices, filling: bool) -> None:
         st.button("Fill the blanks", on_click=choices.change, kwargs={"fill": True})
 
 
-def _show_results(analysis: Analysis, for_dials: DeltaGenerator, explore: dict[str, View]) -> None:
+def _show_results(analysis: Analysis, for_dials: DeltaGenerator, explain: dict[str, View]) -> None:
     """The open tab. The first one's stage has the verdict and the dials in it."""
     tabs: dict[str, dict[str, View]] = {
         FIRST_TAB: {"": compare.side_by_side},
-        "Learn": maths.VIEWS | {"Race learning rates": race.race},
-        "Explore": explore,
+        "Learn": maths.VIEWS | {"Race learning rates": race.race} | explain,
+        IMPROVE: improve.views(analysis),
         "Predict": {"One case": predict.one_case, "Many rows": predict_rows.many_rows},
         "Practise": {"Exercises": practise.exercises, "Check my numbers": practise.check},
         "Export": {"": export.downloads},
@@ -121,17 +135,34 @@ def _show_results(analysis: Analysis, for_dials: DeltaGenerator, explore: dict[s
         if name != FIRST_TAB:
             with for_dials:
                 show_dials(analysis.choices, analysis.settings)
-            with st.container(), explained():
-                verdict.show(analysis)
+        verdicts = st.container(key=f"verdicts-{name}")
         view = _pick_view(key, name, list(tabs[name]))
+        if name != FIRST_TAB:
+            with verdicts:
+                _show_verdicts(analysis, view if name == IMPROVE else "")
         with st.container(), explained():
             tabs[name][view](analysis)
 
 
+def _show_verdicts(analysis: Analysis, improving: str) -> None:
+    """Improving a model needs only the exact fit, so there no descent is run or judged."""
+    if improving:
+        improve.add_style()
+        second_verdict.show(analysis, improving)
+        return
+    first, second = st.columns(2)
+    with first, explained():
+        verdict.show(analysis)
+    with second:
+        second_verdict.show(analysis)
+
+
 def _find_linked_view(tabs: dict[str, dict[str, View]], choices: Choices) -> None:
     """A link's view is found under whichever tab has it. Two of them are parts of the stage."""
-    if not (link := address.pending_link()) or not (view := link.parts.get("view")):
+    if not (link := address.pending_link()):
         return
+    link.parts |= improve.in_place_of(link)
+    view = link.parts.get("view")
     if view in ("Replay", "Fit by hand"):
         link.parts["tab"], subject = FIRST_TAB, stage.Kept(choices)
         subject.turn(replace(subject.look, own_line=view == "Fit by hand"))

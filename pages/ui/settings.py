@@ -6,6 +6,7 @@ from typing import Any
 from core import DataError, Engineered
 from core.common.wording import quote
 from core.data.features import Choice
+from core.data.splits import Split, fits_table, plain_split
 from core.verdict import Fix
 from datasets import CATALOGUE
 
@@ -28,6 +29,18 @@ MOVES_THE_MAP = {
 }
 # These were chosen for one target, and do not carry over to the next.
 OF_THE_TARGET = ("positive", "all_classes", "log_target")
+# These decide the exact fit of given rows. The rest are about descent, or which rows are tested.
+OF_THE_MODEL = (
+    *("target", *OF_THE_TARGET, "features", "fill", "merged_labels", "dropped_labels"),
+    *("degree", "scaling", "centre", "l2"),
+)
+
+
+def model_of(settings: Settings) -> Settings:
+    """The same model, with every other setting at its default."""
+    model = Settings(**{name: getattr(settings, name) for name in OF_THE_MODEL})
+    # Among all the classes, `positive` is only the one on show.
+    return replace(model, positive=None) if model.all_classes else model
 
 
 def columns_of(choice: Choice) -> tuple[str, ...]:
@@ -87,10 +100,17 @@ class Choices:
         target = opening.pop("target", target) or table_profile.target(topic.kind)
         chosen: dict[str, Any] = {"degree": topic.degree or 1} | opening | changes
 
+        split = chosen["split_labels"] = self._split(chosen, target)
+        taken = {target, *(column for column, _ in split)}
+
         wanted = chosen.pop("features", None)
-        features = [choice for choice in wanted or () if self.can_be_feature(choice, target)]
+        features = [choice for choice in wanted or () if self._can_be_feature(choice, taken)]
         if not features and wanted != ():
-            features = list(table_profile.features(target, topic.one_number))
+            marker = {column for column, _ in plain_split(table_profile, target)}
+            usual = table_profile.features(target, topic.one_number)
+            features = [name for name in usual if name not in taken | marker]
+            if not features:
+                raise DataError("Apart from the target and the split, it has nothing to go on.")
         settings = Settings(target, tuple(features[: 1 if topic.single else None]), **chosen)
         labels = self.labels(target)
         positive = settings.positive if settings.positive in labels else None
@@ -101,6 +121,7 @@ class Choices:
             all_classes=len(labels) > 2 and chosen.get("all_classes", positive is None),
             log_target=settings.log_target and self.has_logarithm(target),
             degree=settings.degree if topic.degree else 1,
+            test_file=settings.test_file and not settings.hold_out,
         )
 
     def has_logarithm(self, target: str) -> bool:
@@ -110,9 +131,22 @@ class Choices:
         """Stay with one against all, and show this class's model."""
         self.change(positive=label, all_classes=True)
 
-    def can_be_feature(self, choice: Choice, target: str) -> bool:
+    def _split(self, chosen: dict[str, Any], target: str) -> Split:
+        """A column of train and test is followed unasked, so that no test row is trained on."""
+        if chosen.get("hold_out") or chosen.get("test_file"):
+            return ()
+        split: Split | None = chosen.get("split_labels")
+        if split is not None and fits_table(split, self.source.profile, target):
+            return split
+        return plain_split(self.source.profile, target)
+
+    def possible_features(self, settings: Settings) -> list[str]:
+        taken = {settings.target, *(column for column, _ in settings.split_labels)}
+        return [name for name in self.source.profile.columns if self._can_be_feature(name, taken)]
+
+    def _can_be_feature(self, choice: Choice, taken: set[str]) -> bool:
         profiles = self.source.profile.columns
-        if not all(name != target and name in profiles for name in columns_of(choice)):
+        if not all(name not in taken and name in profiles for name in columns_of(choice)):
             return False
         return not self.topic.single or (
             isinstance(choice, str) and profiles[choice].kind != "label"

@@ -13,13 +13,14 @@ from core.common.arrays import Rows
 from core.data.profile import TableProfile
 from datasets import CATALOGUE, Dataset
 
+from .background import drop_job
 from .cache import visitor_cache
 from .server.allocator import hand_back
 from .server.visitor_memory import per_visitor
 from .workspace import edits, files, store
 from .workspace.document import checked_setting
 from .workspace.edits import FEWEST_ROWS, Edited
-from .workspace.value import RULES, File, Workspace
+from .workspace.value import RULES, File, Row, Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,14 @@ class Source:
     def __post_init__(self) -> None:
         frame = self.edited.in_use()
         vars(self).update(table=replace(self.as_read, frame=frame), profile=TableProfile(frame))
+
+    @property
+    def left_out(self) -> tuple[Row, ...]:
+        edited = self.edited
+        if edited.kept is None:
+            return ()
+        positions = np.setdiff1d(np.arange(len(edited.frame)), edited.kept, assume_unique=True)
+        return tuple(map(edited.row, positions.tolist()))
 
     def row_numbers(self, positions: Rows) -> Rows:
         """The learner's numbers for these rows of `table`. Leaving a row out changes no other's."""
@@ -129,6 +138,7 @@ def release() -> None:
     with last.lock:
         last.file, last.outcome, last.source = None, "", None
     visitor_cache().clear()
+    drop_job()
     hand_back()
 
 

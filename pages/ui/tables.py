@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import replace
 from itertools import count
 
@@ -68,7 +69,7 @@ def enter(workspace: Workspace, table: OwnTable) -> str:
     taken, name = {own.file.name for own in workspace.tables.values()}, table.file.name
     names = (f"{name} ({copy})" if copy > 1 else name for copy in count(1))
     file = replace(table.file, name=next(name for name in names if name not in taken))
-    added = _now_after(own.added for own in workspace.tables.values())
+    added = now_after(own.added for own in workspace.tables.values())
     return workspace.add(replace(table, file=file, added=added))
 
 
@@ -120,7 +121,7 @@ def edit(
             workspace.current, workspace.examples = elsewhere
             workspace.examples[page] = identity
         steps = workspace.tables[identity].edits
-        steps[_now_after(steps)] = step
+        steps[now_after(steps)] = step
         check_room(workspace)
     return identity
 
@@ -153,10 +154,11 @@ def _own(workspace: Workspace, identity: str) -> str:
     copy = enter(workspace, OwnTable(file))
     files.hold(file.sha256, source.content())
     workspace.settings[copy] = sources.settings_with_presets(identity, workspace)
+    workspace.pins[copy] = deepcopy(workspace.pins.get(identity, {}))
     return copy
 
 
-def _now_after(times: Iterable[int]) -> int:
+def now_after(times: Iterable[int]) -> int:
     return max(time.time_ns() // 1_000_000, max(times, default=0) + 1)
 
 

@@ -35,7 +35,7 @@ def alive(kind):
     return sum(isinstance(each, kind) for each in gc.get_objects())
 
 
-@pytest.mark.parametrize("tab", ["Side by side", "Explore"])
+@pytest.mark.parametrize("tab", ["Side by side", "Improve"])
 def test_memory_stays_flat_as_the_sliders_move(tab, houses):
     app = open_tab(upload(open_page("polynomial"), houses), "polynomial", tab)
     counts = []
@@ -54,5 +54,7 @@ def test_a_search_is_not_repeated_for_a_setting_that_it_does_not_depend_on(monke
     app = open_page("polynomial", tab="Explore", view="Best degree")
     set_control(set_control(app, "slider", "Degree", 7), "text_input", "Learning", "0.1")
     assert len(searches) == 1
-    set_control(app, "text_input", "Penalty", "2")
+    set_control(app, "text_input", "Penalty", "3")
+    assert len(searches) == 1
+    set_control(app, "selectbox", "Feature scaling", "max")
     assert len(searches) == 2

@@ -11,7 +11,17 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import choose, chromium, click, find_chromium, serve, settle, upload, visit
+from tools.browser import (
+    choose,
+    chromium,
+    click,
+    find_chromium,
+    open_view,
+    serve,
+    settle,
+    upload,
+    visit,
+)
 
 pytestmark = pytest.mark.skipif(
     not find_chromium() and not os.environ.get("CI"),
@@ -146,8 +156,9 @@ def test_awkward_names_stay_text(page, url, random):
     assert all(name in main_text(page) for name in names)
     assert names[1] in page.locator(".panel.map").text_content()
     assert not page.locator(".stage").locator("img, .katex, b").count()
-    for tab in ("Explore", "Predict"):
+    for tab, view in (("Improve", "How sure"), ("Predict", "One case")):
         click(page, "tab", tab)
+        open_view(page, view)
         assert names[1][:12] in page.locator(CHART).first.text_content()
         assert page.locator(f"{CHART} .role-mark path").count()
         assert not page.get_by_test_id("stMain").locator("img, .katex, b").count()

@@ -61,7 +61,7 @@ def test_a_link_to_an_absent_table_can_be_left(houses, way_out):
 
 
 def test_a_view_is_found_under_whichever_tab_has_it():
-    assert open_page("polynomial", view="Variance").query_params["tab"] == "Explore"
+    assert open_page("polynomial", view="Variance").query_params["tab"] == "Learn"
 
 
 def test_a_link_to_a_tab_alone_keeps_the_table_and_its_settings(houses):

@@ -127,7 +127,7 @@ def test_a_link_is_a_lesson():
     reopened = open_page("multivariate", **app.query_params)
     assert "frontage (m) × depth (m)" in control(reopened, "multiselect", "Features").value
     assert text(reopened) == text(app)
-    assert "After 7 steps" in verdict(reopened)
+    assert control(reopened, "text_input", "Iterations").value == "7"
 
 
 def test_a_mangled_link_falls_back_to_the_defaults():

@@ -117,8 +117,12 @@ def move_something(app, page, random):
         "button",
         "number_input",
     ]
+    leaving = ("Data", "**What do you want to predict?**")
     widgets = [
-        (kind, w) for kind in kinds for w in app.get(kind) if not w.disabled and w.label != "Data"
+        (kind, w)
+        for kind in kinds
+        for w in app.get(kind)
+        if not w.disabled and w.label not in leaving
     ]
     kind, widget = pick(widgets + [("tab", tab) for tab in app.tabs] or [("tab", None)])
     if kind == "tab":

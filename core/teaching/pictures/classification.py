@@ -1,5 +1,6 @@
 """Why classification needs the sigmoid and the log loss, and what a threshold does."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,18 @@ from ...common.wording import contrasted, count, number, percent, quote
 from ...data.examples import Examples
 from ...solving.family import LEAST_SQUARES, LOGISTIC
 from ...solving.fitting import fit
-from ...solving.metrics import Confusion, log_odds, roc_curve
+from ...solving.metrics import (
+    Confusion,
+    confusion_matrix,
+    log_odds,
+    precision_recall_curve,
+    roc_curve,
+)
 from ...solving.model import Model
 from ...solving.problem import Problem
 from ...textbook.logistic import log_loss, sigmoid
+from ...validation import Score
+from ...validation.marking import true_classes
 from .contours import Columns, contour_lines, grid_cells
 from .scene import Axis, Scene, padded
 
@@ -31,6 +40,37 @@ def confusion(problem: Problem, threshold: float) -> Confusion:
 def roc(problem: Problem) -> Columns:
     x, y = roc_curve(problem.scores(problem.exact), problem.examples.y)
     return {"x": x, "y": y}
+
+
+def precision_recall(problem: Problem) -> Columns:
+    x, y = precision_recall_curve(problem.scores(problem.exact), problem.examples.y)
+    return {"x": x, "y": y}
+
+
+def unseen_confusion(examples: Examples, found: Score, threshold: float = 0.5) -> np.ndarray:
+    """With each row classed by the fold that did not see it."""
+    chances, many = found.predictions[found.folds >= 0], len(examples.target.classes)
+    said = chances.argmax(axis=1) if many else (chances >= threshold).astype(np.intp)
+    return confusion_matrix(said, true_classes(examples), many or 2)
+
+
+def unseen_accuracy(examples: Examples, found: Score, threshold: float) -> tuple[float, float]:
+    """The model's, and that of always saying the commonest class."""
+    counts = unseen_confusion(examples, found, threshold)
+    return counts.trace() / found.m, counts.sum(axis=1).max() / found.m
+
+
+def confusion_finding(counts: np.ndarray, classes: Sequence[str]) -> str:
+    right, rows = int(counts.trace()), int(counts.sum())
+    if right == rows:
+        return f"All {rows:,} rows get the right class."
+    mistakes = counts - np.diag(counts.diagonal())
+    truly, said = divmod(int(mistakes.argmax()), len(classes))
+    return (
+        f"{right:,} of the {rows:,} rows get the right class: {percent(right / rows)}. No mistake "
+        f"is commoner than taking {quote(classes[truly])} for {quote(classes[said])}, in "
+        f"{count(int(mistakes.max()), 'row')}."
+    )
 
 
 def loss_curve(y: int) -> Columns:

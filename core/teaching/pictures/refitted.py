@@ -1,23 +1,27 @@
 """The model refitted: to more and more rows, to redrawn rows, and with another feature."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...common.arrays import Rows
-from ...common.wording import contrasted, count, number, percent, quote
+from ...common.errors import DataError
+from ...common.reporting import stage
+from ...common.wording import contrasted, count, number, quote
 from ...data.engineering import Engineered
+from ...data.examples import Examples
 from ...solving.problem import Problem
 from ...validation import (
+    ROUNDING,
     Errors,
     Score,
-    affordable_degrees,
     affordable_rows,
+    check_refittable,
     learning_curve,
     refits,
     sampled,
 )
-from .choosing import ROUNDING, Trial
+from .comparing import Trial, standing
 from .contours import Columns
 from .scene import Scene
 
@@ -25,28 +29,35 @@ MOST_REFITTED_ROWS = 5_000
 
 
 def _affordable(problem: Problem) -> int:
-    affordable_degrees(problem, problem.design.degree, needed=problem.design.degree)
+    check_refittable(problem)
     return min(affordable_rows(problem), MOST_REFITTED_ROWS)
 
 
-def more_rows(problem: Problem, whole: Trial) -> tuple[Rows, Errors, str]:
-    """The errors as the rows grow. The last point is the model itself, the `whole`."""
-    examples = problem.examples
+def more_rows(problem: Problem, test: Examples | None = None) -> tuple[Rows, Errors, str]:
+    """The errors as the rows grow. The last point is the model itself."""
+    examples, sample = problem.examples, problem.examples.sample(_affordable(problem))
+    with stage(0, 5):
+        whole = Trial.of(problem, test)
+    if not whole.has_minimum:
+        raise DataError("This model has no minimum, and so no fair score. Add a penalty λ.")
     # λ stays as it is, since the question is what this very λ would do with fewer rows.
-    sizes, fewer = learning_curve(problem.on(examples.sample(_affordable(problem))))
-    errors = Errors(
-        np.append(fewer.training[:-1], whole.training),
-        np.append(fewer.validation[:-1], whole.unseen),
-        examples.m,
+    with stage(1, 2):
+        sizes, fewer = learning_curve(problem.on(sample), test=test)
+    errors = replace(
+        fewer,
+        training=np.append(fewer.training[:-1], whole.training),
+        validation=np.append(fewer.validation[:-1], whole.unseen),
+        m=examples.m,
     )
     finding = (
         f"With all {examples.m:,} rows, the {problem.family.error_name} is "
-        f"{number(whole.training)} on them and {number(whole.unseen)} on unseen rows. "
+        f"{number(whole.training)} on them and {number(whole.unseen)} on "
+        f"{'the test set' if test else 'unseen rows'}. "
     )
     if whole.unseen <= whole.rounding:
         finding += "Both are only rounding, so more rows cannot help."
     elif whole.unseen > 1.2 * whole.training:
-        finding += "The gap is variance, so more rows should help."
+        finding += "Such a gap is usually variance, which more rows would lessen."
     else:
         finding += "The two have about met, so what is left is mostly bias or noise."
     return np.append(sizes[:-1], examples.m), errors, finding
@@ -96,12 +107,12 @@ def feature_finding(recipe: Engineered, without: Score, with_it: Score, error_na
     name, before, after = quote(recipe), *contrasted(without.error, with_it.error)
     if max(without.error, with_it.error) <= ROUNDING * without.baseline:
         return f"The fit is perfect with or without {name}."
-    change = with_it.error - without.error
-    if abs(change) < 0.01 * without.error:
-        effect = f"changes the {error_name} on unseen rows by under 1%"
-    elif change > without.error:
-        effect = f"more than doubles the {error_name} on unseen rows"
-    else:
-        effect = f"{'cuts' if change < 0 else 'raises'} the {error_name} on unseen rows by "
-        effect += percent(abs(change) / without.error)
-    return f"On the same {count(with_it.m, 'row')}, {name} {effect}, from {before} to {after}."
+    words = standing(with_it, without).words
+    finding = (
+        f"On the same {count(with_it.m, 'row')}, with {name} the unseen {error_name} is {words}"
+    )
+    return (
+        f"{finding}."
+        if with_it.unsettled or without.unsettled
+        else f"{finding}: from {before} to {after}."
+    )

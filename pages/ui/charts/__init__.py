@@ -3,6 +3,7 @@
 from .cost import contour_chart, cost_chart, cost_scale, surface_chart
 from .figure import Figure, Scale
 from .fit import fit_chart
+from .grids import confusion_chart, search_map
 from .marks import Mark
 from .plain import (
     bar_chart,
@@ -18,6 +19,7 @@ __all__ = [
     "Mark",
     "Scale",
     "bar_chart",
+    "confusion_chart",
     "contour_chart",
     "cost_chart",
     "cost_scale",
@@ -27,5 +29,6 @@ __all__ = [
     "interval_chart",
     "line_chart",
     "scatter_chart",
+    "search_map",
     "surface_chart",
 ]

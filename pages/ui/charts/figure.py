@@ -54,6 +54,7 @@ class Scale:
     kind: ScaleKind = "linear"
     ticks: Sequence[float] | None = None
     labels: Sequence[str] | None = None  # Their order, if not that of the data.
+    label_angle: int | None = None
     from_zero: bool = False
     whole_numbers: bool = False
     straight_below: float | None = None  # Where a symlog scale turns linear.
@@ -89,6 +90,7 @@ class Scale:
             "ends": None if self.ends is None else [float(end) for end in self.ends],
             "ticks": None if self.ticks is None else [float(tick) for tick in self.ticks],
             "labels": self.labels,
+            "label_angle": self.label_angle,
             "tick_count": 5 if self.ticks is None else 20,
             "tick_step": 1 if self.whole_numbers else None,
             "straight_below": self.straight_below,
@@ -131,7 +133,10 @@ def _side(side: str, kind: ScaleKind) -> dict[str, Any]:
     # Vega-Lite allows only text as a title, so there the blank's bare name stands in.
     title = f"{side}_title"
     if kind == "labels":
-        scale, axis = alt.Scale(domain=blank(f"{side}_labels")), alt.Axis(labelLimit=150)
+        scale, axis = (
+            alt.Scale(domain=blank(f"{side}_labels")),
+            alt.Axis(labelLimit=150, labelFlush=False, labelAngle=blank(f"{side}_label_angle")),
+        )
         return {"type": "nominal", "title": title, "sort": None, "scale": scale, "axis": axis}
     zero = blank(f"{side}_from_zero")
     scale = alt.Scale(

@@ -81,16 +81,21 @@ def line_chart(
 
 
 def error_chart(
-    stops: Sequence[float], errors: Errors, x: Scale, title: str, marks: Sequence[Mark] = ()
+    stops: Sequence[float],
+    errors: Errors,
+    x: Scale,
+    title: str,
+    marks: Sequence[Mark] = (),
+    unseen_name: str = "unseen rows",
 ) -> Figure:
     """Training and unseen error at each stop that has both."""
-    known = np.isfinite(errors.training + errors.validation)
+    known = errors.ranked
     training, unseen = errors.training[known], errors.validation[known]
     # A wild overfit would flatten everything else, so it runs off the top.
     top = max(min(unseen.max(), max(8 * unseen.min(), 1.2 * training.max())), training.max()) or 1.0
     curves = {
         name: {"x": np.array(stops)[known], "y": np.minimum(y, 3 * top)}
-        for name, y in (("training rows", training), ("unseen rows", unseen))
+        for name, y in (("training rows", training), (unseen_name, unseen))
     }
     y = Scale(title, (0, 1.1 * top))
     return line_chart(curves, x, y, [GREY, PURPLE], marks=marks, dotted=True)
@@ -156,7 +161,7 @@ def _interval_layers(plane: Plane) -> list[alt.Chart]:
     ]
 
 
-def interval_chart(effects: pd.DataFrame, title: str) -> Figure:
+def interval_chart(effects: pd.DataFrame, x: Scale, no_effect: float = 0.0) -> Figure:
     """A line from low to high for each named row, with a dot at its coefficient."""
     names = list(effects.index)
     middle, low, high = effects[["coefficient", "low", "high"]].to_numpy().T
@@ -168,6 +173,6 @@ def interval_chart(effects: pd.DataFrame, title: str) -> Figure:
     data = {
         "spans": shared | {"x": low, "x2": high},
         "middles": shared | {"x": middle},
-        **mark_data([Mark(x=0.0)]),
+        **mark_data([Mark(x=no_effect)]),
     }
-    return Figure.of(_interval_layers, Scale(title), LABELS, data, 80 + 30 * len(names))
+    return Figure.of(_interval_layers, x, LABELS, data, 80 + 30 * len(names))

@@ -2,20 +2,16 @@
 
 import streamlit as st
 
-from core import DataError
 from core.common.wording import count, number, quote, sentences
 from core.teaching.pictures.paths import cost_finding
-from core.validation import FOLDS
 
 from .. import stage
 from ..analysis import Analysis
 from ..controls import dials_of
 from ..lessons import lesson
 from ..widgets import explained
-from . import classes
+from . import classes, second_verdict
 
-# With more terms than this, five more fits are slow enough to wait until they are asked for.
-MOST_SCORED_UNASKED = 300
 # More notes than this on how columns became numbers are put one click away.
 MOST_NOTES = 3
 
@@ -32,7 +28,7 @@ def side_by_side(analysis: Analysis) -> None:
     with under_verdict:  # Last, because these take more fits.
         with explained():
             classes.all_together(analysis)
-        _show_score(analysis)
+        second_verdict.show(analysis)
 
 
 def _reading_note(analysis: Analysis) -> str:
@@ -54,30 +50,3 @@ def _reading_note(analysis: Analysis) -> str:
     if problem.l2 and problem.design.redundancy.found:
         notes.append("Some terms are redundant; the penalty is what picks one answer.")
     return sentences(*notes)
-
-
-def _show_score(analysis: Analysis) -> None:
-    problem, family = analysis.problem, analysis.family
-    if analysis.exact.status != "converged":
-        return
-    if problem.design.size > MOST_SCORED_UNASKED and not st.toggle("Score it on unseen rows"):
-        return
-    try:
-        trial = analysis.trial
-    except DataError as error:
-        st.caption(str(error))
-        return
-    if not trial.has_minimum:
-        st.markdown(
-            "There is no score on unseen rows: with some rows held back, the fit finds no minimum, "
-            "as when the classes separate. A larger λ gives it one."
-        )
-        return
-    guess = "each class's share" if family.classifies else "the mean"
-    st.markdown(
-        f"On unseen rows, the exact fit's {family.error_name} is **{number(trial.unseen)}**. "
-        f"Always guessing {guess} scores {number(trial.guessing)}.",
-        help=f"Cross-validation: the {count(trial.model.m, 'row')} are dealt into "
-        f"{min(FOLDS, trial.model.m)} folds, and each is predicted by a fit to the others."
-        " Lower is better.",
-    )

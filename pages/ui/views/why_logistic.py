@@ -10,7 +10,7 @@ from ..analysis import Analysis
 from ..charts import Mark, Scale, line_chart, surface_chart
 from ..charts.colours import CLASS_COLOURS, EXACT, WRONG
 from ..widgets import notice, remembered
-from .classification import pick_axis
+from .probabilities import pick_axis
 
 
 def losses(analysis: Analysis) -> None:

@@ -95,8 +95,19 @@ def _drop_settings_out_of_range(workspace: Workspace) -> None:
     """Ranges may narrow between releases, and that must not lock anyone out of their work."""
     for pages in workspace.settings.values():
         for changes in pages.values():
-            for name in changes.keys() & RULES.keys():
-                try:
-                    RULES[name](changes[name])
-                except DataError:
-                    del changes[name]
+            for name in _out_of_range(changes):
+                del changes[name]
+    for pins_by_page in workspace.pins.values():
+        for pins in pins_by_page.values():
+            for time in [time for time, pin in pins.items() if _out_of_range(vars(pin.settings))]:
+                del pins[time]
+
+
+def _out_of_range(settings: dict[str, Any]) -> list[str]:
+    found = []
+    for name in settings.keys() & RULES.keys():
+        try:
+            RULES[name](settings[name])
+        except DataError:
+            found.append(name)
+    return found

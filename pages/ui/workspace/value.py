@@ -52,6 +52,18 @@ class Settings:
     log_target: bool = False
     # One against all. `positive` is then the class whose model is on show.
     all_classes: bool = False
+    # A column with its label for the training rows, and again with its label for the test rows.
+    split_labels: tuple[tuple[str, str], ...] = ()
+    # Whether the table's `new_rows` are its test set.
+    test_file: bool = False
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A model that is kept to compare with. Its score is not stored, since the table can change."""
+
+    number: Annotated[int, Meta(ge=1, le=2**31)]
+    settings: Settings
 
 
 def _require(holds: bool, otherwise: str) -> None:
@@ -69,6 +81,12 @@ def _check_l2(l2: float | None) -> None:
     check_penalty(l2 or 0)
 
 
+def _check_split(split: tuple[tuple[str, str], ...]) -> None:
+    columns, labels = {column for column, _ in split}, {label for _, label in split}
+    two_of_one = (len(split), len(columns), len(labels)) == (2, 1, 2)
+    _require(not split or two_of_one, "A split names two different labels of one column.")
+
+
 # The settings that have a range. Each check raises a `DataError` that says what it is.
 RULES: dict[str, Callable[[Any], None]] = {
     "degree": lambda d: _require(
@@ -79,6 +97,7 @@ RULES: dict[str, Callable[[Any], None]] = {
     "alpha": check_alpha,
     "iterations": _check_steps,
     "threshold": lambda t: _require(0 < t < 1, "The threshold lies between 0 and 1."),
+    "split_labels": _check_split,
 }
 
 
@@ -131,6 +150,7 @@ class Workspace:
 
     # By identity. Settings go by page within that, and hold only what the learner changed.
     settings: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    pins: dict[str, dict[str, dict[int, Pin]]] = field(default_factory=dict)  # By page, then time.
     cases: dict[str, dict[str, Cell]] = field(default_factory=dict)
     new_rows: dict[str, File] = field(default_factory=dict)
     notes: dict[str, Annotated[str, Meta(max_length=LONGEST_NOTE)]] = field(default_factory=dict)
@@ -143,7 +163,7 @@ class Workspace:
 
     def by_identity(self) -> tuple[dict[str, Any], ...]:
         """Each part that is saved, opened and removed along with a table."""
-        return self.tables, self.settings, self.cases, self.new_rows, self.notes
+        return self.tables, self.settings, self.pins, self.cases, self.new_rows, self.notes
 
     def files(self) -> dict[str, File]:
         named = [*(table.file for table in self.tables.values()), *self.new_rows.values()]

@@ -49,7 +49,7 @@ def value(words):
 
 
 def page_score(app, page):
-    return said(open_tab(app, page, "Side by side"), r"On unseen rows, .* is \*\*#\*\*")
+    return said(open_tab(app, page, "Side by side"), r"\*\*#\*\* on unseen rows and")
 
 
 def folds(frame, kind):
@@ -80,17 +80,20 @@ def test_the_score_for_a_rare_class_is_scikit_learns(random):
 def test_a_model_has_one_training_error_and_one_score_in_every_view():
     app = open_page("polynomial", degree="12")
     training, unseen = compared(app, "RMSE")[1], page_score(app, "polynomial")
-    show(app, "polynomial", "Explore", "Under and over")
-    assert f"{training} on training rows, **{unseen}** on unseen" in text(app)
-    show(app, "polynomial", "Explore", "More rows")
+    set_control(
+        show(app, "polynomial", "Improve", "Degree and λ"), "radio", "Show", "Under and over"
+    )
+    assert f"{training} on training rows, **{unseen}** on unseen rows." in text(app)
+    show(app, "polynomial", "Improve", "More rows")
     assert f"{training} on them and {unseen} on unseen" in text(app)
 
 
 def test_no_penalty_can_be_the_best(random):
     x = random.uniform(0, 9, 30)
     app = upload(open_page("polynomial"), pd.DataFrame({"x": x, "y": x * x}))
-    show(set_control(app, "text_input", "Penalty", "3"), "polynomial", "Explore", "Best λ")
-    assert control(press(app, "Use λ = 0"), "text_input", "Penalty").value == "0"
+    show(set_control(app, "text_input", "Penalty", "3"), "polynomial", "Improve", "Degree and λ")
+    checked(app.button("tuning.use").click().run())
+    assert control(app, "text_input", "Penalty").value == "0"
 
 
 def test_the_exact_sides_time_is_that_of_its_work_even_when_it_is_remembered():
@@ -104,9 +107,9 @@ def test_every_figure_follows_the_threshold(houses):
     X, y = houses[["size", "age"]], houses["sold"] == "yes"
     yes = LogisticRegression(C=np.inf, tol=1e-12).fit(X, y).predict_proba(X)[:, 1] >= 0.1
     app = upload(open_page("logistic"), houses[["size", "age", "sold"]])
-    set_control(show(app, "logistic", "Explore", "Threshold"), "slider", "Predict", 0.1)
+    set_control(show(app, "logistic", "Improve", "Threshold"), "slider", "Predict", 0.1)
     assert f"finds {recall_score(y, yes):.1%}" in text(app)
-    show(app, "logistic", "Explore", "Probabilities")
+    show(app, "logistic", "Learn", "Probabilities")
     assert f"gets {np.sum(yes != y)} of the 80 rows wrong" in text(app)
     open_tab(app, "logistic", "Side by side")
     assert compared(app, "Accuracy") == [f"{accuracy_score(y, yes):.1%}"] * 2
@@ -150,27 +153,26 @@ def opened(page, table):
     return open_page(page, data=table)
 
 
-@pytest.mark.parametrize("view", ["Best degree", "Best λ"])
+@pytest.mark.parametrize("degree", [1, 2])
 @pytest.mark.parametrize(("page", "table"), TABLES)
-def test_using_the_advice_gives_the_score_that_it_promised(page, table, view):
+def test_using_the_advice_gives_the_score_that_it_promised(page, table, degree):
     app = set_control(opened(page, table), "text_input", "Penalty", "77")
-    app = set_control(app, "slider", "Degree", 2 if view == "Best λ" else 1)
+    app = set_control(app, "slider", "Degree", degree)
     before = value(page_score(app, page))
-    promised = value(said(show(app, page, "Explore", view), "(?:RMSE|log loss)(?: is)? #"))
-    button = control(app, "button", "Use λ" if view == "Best λ" else "Use degree")
-    if not button.disabled:
-        press(app, button.label)
-    assert control(app, "button", button.label).disabled
+    promised = value(said(show(app, page, "Improve", "Degree and λ"), r"best\. Its .*? is #"))
+    checked(app.button("tuning.use").click().run())
+    assert "That is your model." in text(app)
     assert value(page_score(app, page)) == pytest.approx(promised, rel=1e-3)
     assert promised <= before * 1.001
 
 
 @pytest.mark.parametrize("table", ["houses", "cars", "diabetes"])
 def test_adding_and_removing_a_built_feature_gives_the_scores_that_were_shown(table):
-    app = show(opened("multivariate", table), "multivariate", "Explore", "Build a feature")
+    app = show(opened("multivariate", table), "multivariate", "Improve", "Features")
+    set_control(app, "radio", "Show", "Build a feature")
     without, with_it = value(said(app, "from # to")), value(said(app, r"from \S+ to #"))
     for label, promised in (("Add it", with_it), ("Remove it", without)):
-        press(show(app, "multivariate", "Explore", "Build a feature"), label)
+        press(show(app, "multivariate", "Improve", "Features"), label)
         assert value(page_score(app, "multivariate")) == pytest.approx(promised, rel=1e-3)
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 
 import numpy as np
@@ -11,35 +10,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import choose, chromium, click, find_chromium, serve, settle, upload, visit
+from tools.browser import choose, click, settle, upload, visit
 
-pytestmark = pytest.mark.skipif(
-    not find_chromium() and not os.environ.get("CI"),
-    reason="Chromium is not installed. Install it, or set CHROMIUM to its path.",
-)
 # price = 10 + 2 × size + 5 × rooms
 HOMES = "size,rooms,price\n50,2,120\n62,3,149\n75,3,175\n80,4,190\n95,4,220\n120,5,275\n40,1,95\n"
-
-
-@pytest.fixture(scope="module")
-def served():
-    with serve() as server, chromium() as browser:
-        yield server.url, browser
-
-
-@pytest.fixture
-def open_with(served):
-    url, browser = served
-    page = browser.new_page(viewport={"width": 1400, "height": 1200})
-    page.set_default_timeout(60_000)
-
-    def open_with(content, where="multivariate", name="mine.csv"):
-        visit(page, f"{url}/{where}")
-        upload(page, name, content if isinstance(content, bytes) else content.encode())
-        return page
-
-    yield open_with
-    page.close()
 
 
 def shows(page, words):

@@ -25,7 +25,7 @@ from core.teaching.pictures import (
 )
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
-from core.validation import Score, splits
+from core.validation import Score, affordable_degrees, splits
 
 L2S = (0.0, 0.01, 1.0, 100.0, 10_000.0)
 LINEAR, LOGISTIC = ["curved", "noise", "flat", "perfect"], ["overlapping", "coin", "even", "apart"]
@@ -68,8 +68,12 @@ def about(value):
     return pytest.approx(value, rel=6e-3, abs=1e-7)
 
 
-def advised(found, current):
-    return choosing.advise(found, current, found.trial(current))
+def grid_of(problem, degrees, l2s, scaling="zscore"):
+    return choosing.Grid.of(problem.examples, scaling, True, degrees, l2s)
+
+
+def by_degree(problem, l2):
+    return grid_of(problem, affordable_degrees(problem, 12), (l2,)).along_degree(l2)
 
 
 def oracle(problem, degree, l2):
@@ -104,15 +108,18 @@ def oracle(problem, degree, l2):
 @pytest.mark.parametrize("kind", LINEAR + LOGISTIC)
 def test_the_best_penalty_is_the_oracles(kind, seed):
     problem = problem_of(table(kind, seed), degree=2)
-    found = choosing.by_penalty(problem.design, "zscore", True, L2S)
-    advice = advised(found, 1.0)
-    unseen = {L2S[i]: oracle(problem, 2, L2S[i])[1] for i in found.ranked}
+    grid = grid_of(problem, (2,), L2S)
+    advice, found, (_, best) = choosing.advise(grid, 2, 1.0), grid.along_l2(2), grid.best
+    unseen = {L2S[i]: oracle(problem, 2, L2S[i])[1] for i in np.flatnonzero(found.errors.ranked)}
 
-    assert (0.0 in unseen) == (kind != "apart") == (not found.unranked_note)
-    assert unseen[advice.stop] == about(min(unseen.values()))
-    assert figure_after(problem.family.error_name, advice.finding) == about(unseen[advice.stop])
-    if advice.stop != 1:
-        assert figure_after("Your λ = 1 scores", advice.finding) == about(unseen[1.0])
+    assert (0.0 in unseen) == (kind != "apart") == (not grid.unranked_note)
+    assert unseen[best] == about(min(unseen.values()))
+    assert figure_after(problem.family.error_name, advice.finding) == about(unseen[best])
+    if advice.fix:
+        assert advice.fix.options == {"l2": best}
+        assert figure_after("Yours scores", advice.finding) == about(unseen[1.0])
+    else:
+        assert unseen[1.0] == about(unseen[best])
     assert ("perfect" in advice.finding) == (kind == "perfect")
     if kind in ("flat", "even", "curved", "apart"):
         assert ("better than guessing" in advice.finding) == (kind in ("flat", "even"))
@@ -126,7 +133,7 @@ def test_the_best_penalty_is_the_oracles(kind, seed):
 
 def test_weights_that_a_penalty_cannot_move_are_not_said_to_shrink():
     frame = table("perfect").assign(x=lambda rows: rows["x"] * 1e4)
-    finding = choosing.by_penalty(problem_of(frame).design, "none", True, L2S).shrinking[1]
+    finding = grid_of(problem_of(frame), (1,), L2S, "none").along_l2(1).shrinking[1]
     assert "hardly falls" in finding and "intercept" not in finding
 
 
@@ -134,7 +141,7 @@ def test_weights_that_a_penalty_cannot_move_are_not_said_to_shrink():
 @pytest.mark.parametrize("kind", [*LINEAR, *LOGISTIC[:3]])
 def test_each_of_the_three_fits_has_earned_its_name(kind, seed):
     problem = problem_of(table(kind, seed, m=24 if kind in LINEAR else 48))
-    fits, finding = choosing.three_fits(choosing.by_degree(problem.examples, "zscore", True, 0.1))
+    fits, finding = choosing.three_fits(by_degree(problem, 0.1))
     errors = {fit: oracle(problem, int(fit.name.split()[1]), 0.1) for fit in fits}
     [best] = [fit for fit in fits if fit.role in ("Good fit", "Best of these")]
 
@@ -150,24 +157,24 @@ def test_each_of_the_three_fits_has_earned_its_name(kind, seed):
 
 
 def test_of_perfect_fits_the_simplest_is_best():
-    found = choosing.by_degree(problem_of(table("perfect")).examples, "zscore", True, 0.0)
-    assert advised(found, 5).stop == 1
+    found = by_degree(problem_of(table("perfect")), 0.0)
+    assert choosing.advise(found.grid, 5, 0.0).fix.options == {"degree": 1}
     assert [fit.role for fit in choosing.three_fits(found)[0]] == ["Good fit", "About as good"]
 
 
 def test_fits_with_no_minimum_are_not_ranked():
-    found = choosing.by_degree(problem_of(table("apart")).examples, "zscore", True, 0.0)
+    found = by_degree(problem_of(table("apart")), 0.0)
     with pytest.raises(core.DataError, match="nothing to rank"):
         choosing.three_fits(found)
 
 
 def test_a_sampled_search_is_scored_on_every_row_and_can_lose():
     problem = problem_of(table("curved", m=60_000), degree=3)
-    found = choosing.by_penalty(problem.design, "zscore", True, (3_000.0, 10_000.0))
-    advice = advised(found, 0.0)
+    found = grid_of(problem, (3,), (3_000.0, 10_000.0))
+    advice = choosing.advise(found, 3, 0.0)
     assert found.is_sampled and f"{found.errors.m:,}" in found.sample_note
-    assert figure_after("its RMSE is", advice.finding) == about(oracle(problem, 3, 3_000)[1])
-    assert advice.stop == 0 and advice.finding.endswith("so keep it.")
+    assert figure_after("Its RMSE", advice.finding) == about(oracle(problem, 3, 3_000)[1])
+    assert advice.fix is None and advice.finding.endswith("so keep it.")
 
 
 def test_a_rare_label_that_separates_only_the_sample_does_not_stop_the_search(random):
@@ -176,15 +183,15 @@ def test_a_rare_label_that_separates_only_the_sample_does_not_stop_the_search(ra
     for i in range(5):
         rows = slice(100 * i, 100 * i + 7)
         frame.loc[rows, "group"], frame.loc[rows, "y"] = f"rare {i}", [0, 1] * 4
-    found = choosing.by_degree(problem_of(frame).examples, "zscore", True, 0.0)
-    assert found.best == 1
+    found = by_degree(problem_of(frame), 0.0)
+    assert found.stops[found.best] == 1
 
 
 @pytest.mark.parametrize("degree", [1, 9])
 @pytest.mark.parametrize("kind", LINEAR)
 def test_more_rows_ends_on_the_models_own_errors(kind, degree):
     problem = problem_of(table(kind, m=30), degree)
-    sizes, errors, finding = refitted.more_rows(problem, choosing.Trial.of(problem))
+    sizes, errors, finding = refitted.more_rows(problem)
     training, unseen = oracle(problem, degree, 0)
     assert figures(finding) == about([30, training, unseen])
     assert (sizes[-1], errors.training[-1], errors.validation[-1]) == about((30, training, unseen))
@@ -205,10 +212,10 @@ def test_the_variance_is_the_spread_of_the_drawn_curves(kind):
 @pytest.mark.parametrize(
     ("before", "after", "words"),
     [
-        (4, 3, "cuts the RMSE on unseen rows by 25.0%, from 4 to 3"),
-        (4, 5, "raises the RMSE on unseen rows by 25.0%, from 4 to 5"),
-        (4, 4.00001, "under 1%, from 4 to 4.00001"),
-        (0, 3, "more than doubles"),
+        (4, 3, "RMSE is 25.0% lower: from 4 to 3"),
+        (4, 5, "RMSE is 25.0% higher: from 4 to 5"),
+        (4, 4.00001, "<0.1% higher: from 4 to 4.00001"),
+        (0, 3, "more than double"),
         (1e-15, 3e-15, "perfect with or without"),
     ],
 )

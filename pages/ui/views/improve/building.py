@@ -8,11 +8,11 @@ from core.data.features import Choice
 from core.teaching.pictures.refitted import feature_finding
 from core.validation import FOLDS, Score, compare_features
 
-from ..analysis import Analysis, working
-from ..charts import bar_chart
-from ..charts.colours import EXACT
-from ..sources import Source
-from ..widgets import notice, remembered
+from ...analysis import Analysis, working
+from ...charts import bar_chart
+from ...charts.colours import EXACT
+from ...sources import Source
+from ...widgets import notice, remembered
 
 LABELS = {
     "product": "one × another",
@@ -26,7 +26,9 @@ LABELS = {
 def _recipe(analysis: Analysis) -> core.Engineered:
     profiles, key = analysis.source.profile.columns, analysis.choices.key
     numbers = [
-        n for n, p in profiles.items() if p.kind == "number" and n != analysis.settings.target
+        name
+        for name in analysis.choices.possible_features(analysis.settings)
+        if profiles[name].kind == "number"
     ]
     numbers.sort(key=lambda name: name not in analysis.settings.features)
     if not numbers:
@@ -61,7 +63,7 @@ def build_feature(analysis: Analysis) -> None:
     if not others:
         raise core.DataError("This is the only feature. Add another to compare it with.")
     with working("Cross-validating"):
-        scores = analysis.result(_compared, analysis.problem, analysis.source, others, recipe)
+        scores = analysis.result(_compared, analysis.overall, analysis.source, others, recipe)
     bars = {"without it": scores[0].error, "with it": scores[1].error}
     bar_chart(bars, f"{analysis.error_title} on unseen rows", EXACT).show(
         "The error without and with the new feature."

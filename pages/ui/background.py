@@ -1,0 +1,67 @@
+"""Slow work in a thread, so that the page can finish and answer clicks while it goes on."""
+
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from core.common.reporting import reporting_to
+
+from .server.visitor_memory import per_visitor
+
+Value = TypeVar("Value")
+
+
+class Abandoned(Exception):
+    """Nobody wants the result any more."""
+
+
+@dataclass(eq=False)
+class Job(Generic[Value]):
+    key: Hashable
+    future: Future[Value] = field(default_factory=Future)
+    share_done: float = 0.0
+    is_wanted: bool = True
+
+    def finishes_within(self, seconds: float) -> bool:
+        return bool(wait([self.future], seconds).done)
+
+    def run(self, work: Callable[[], Value]) -> None:
+        try:
+            with reporting_to(self._hear):
+                self.future.set_result(work())
+        except Abandoned:
+            self.future.cancel()
+        except Exception as error:  # It is raised again where the result is asked for.
+            self.future.set_exception(error)
+
+    def _hear(self, share_done: float) -> None:
+        if not self.is_wanted:
+            raise Abandoned
+        self.share_done = max(self.share_done, min(share_done, 1.0))
+
+
+@dataclass
+class Latest:
+    job: Job[Any] | None = None
+
+
+def job_for(key: Hashable, work: Callable[[], Value]) -> Job[Value]:
+    """A visitor has one job. One with a new `key` ends the last, at its next report of progress.
+
+    `work` runs outside the page, so it can neither draw nor reach the visitor's memory.
+    """
+    latest = per_visitor(Latest)
+    if (job := latest.job) is None or job.key != key:
+        if job:
+            job.is_wanted = False
+        job = latest.job = Job(key)
+        threading.Thread(target=job.run, args=(work,), daemon=True).start()
+    return job
+
+
+def drop_job() -> None:
+    latest = per_visitor(Latest)
+    if latest.job:
+        latest.job.is_wanted, latest.job = False, None

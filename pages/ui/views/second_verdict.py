@@ -1,0 +1,110 @@
+"""The second verdict: whether the model is any good, and the one thing to try next."""
+
+from functools import partial
+from typing import Literal
+
+import streamlit as st
+
+from core.assessment import Assessment
+from core.common.wording import count, number, sentences
+
+from .. import pins
+from ..analysis import Analysis
+from ..background import Job, drop_job
+from ..judging import Judgement, Rival, start_judging
+from ..settings import model_of
+from ..widgets import PROGRESS_AFTER_SECONDS
+from ..workspace import address, browser
+
+LOOKS = {
+    "good": (st.success, "thumb_up"),
+    "underfit": (st.warning, "horizontal_rule"),
+    "overfit": (st.warning, "gesture"),
+    "guessing": (st.warning, "casino"),
+    "too good": (st.warning, "visibility"),
+    "unknown": (st.info, "help"),
+}
+STANDINGS = {"better": "Better than", "worse": "Worse than", "noise": "About as good as"}
+# With more terms than this, the refits would slow the page, so they wait until they are asked for.
+MOST_JUDGED_UNASKED = 600
+SECONDS_BETWEEN_LOOKS = 0.4
+
+
+def show(analysis: Analysis, improving: str = "") -> None:
+    """On the Improve tab, `improving` is the open view, and the model can be pinned."""
+    too_large = analysis.problem.design.size > MOST_JUDGED_UNASKED
+    if too_large and not improving and not st.toggle("Score it on unseen rows"):
+        drop_job()
+        return
+    job = start_judging(analysis)
+    # Streamlit's test harness would never come back for the result.
+    if not job.finishes_within(PROGRESS_AFTER_SECONDS / 2 if browser.is_present() else 600):
+        _wait_for(job)
+    elif isinstance(judgement := job.future.result(), str):
+        st.info(f"**No score on unseen rows.** {judgement}", icon=":material/help:")
+    else:
+        _draw(analysis, judgement, improving)
+
+
+@st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
+def _wait_for(job: Job[Judgement | str]) -> None:
+    if job.future.done():
+        st.rerun()
+    with st.container(border=True, gap=None):
+        st.progress(job.share_done, "Is the model any good? Trying it on unseen rows…")
+        st.html("<span data-busy></span>")
+
+
+def _draw(analysis: Analysis, judgement: Judgement, improving: str) -> None:
+    found, model = judgement.assessment, model_of(analysis.settings)
+    others = [rival for rival in judgement.rivals if rival.pin.settings != model]
+    paragraphs = [
+        f"**{found.headline}.** {found.reason}",
+        _figures(analysis, found),
+        _against(others),
+    ]
+    alert, icon = LOOKS[found.kind]
+    alert("  \n".join(filter(None, paragraphs)), icon=f":material/{icon}:")
+    with st.container(horizontal=True):
+        _next_step(analysis, found, improving)
+        if improving:
+            st.button(
+                "Pin this model",
+                icon=":material/keep:",
+                disabled=len(others) < len(judgement.rivals),
+                on_click=pins.add,
+                args=(analysis.choices, analysis.settings),
+            )
+
+
+def _figures(analysis: Analysis, found: Assessment) -> str:
+    if found.score is None:
+        return ""
+    name, left_out = analysis.family.error_name, len(analysis.source.left_out)
+    return sentences(
+        f"The {name} is {number(found.training)} on training rows, "
+        f"**{number(found.score.error)}** on unseen rows and {number(found.score.baseline)} by "
+        "guessing.",
+        f"None of these counts the {count(left_out, 'row')} that you left out." if left_out else "",
+    )
+
+
+def _against(rivals: list[Rival]) -> str:
+    """The newest pin that there is something to say about."""
+    for rival in reversed(rivals):
+        if rival.kind in STANDINGS:
+            return f"**{STANDINGS[rival.kind]} pin {rival.pin.number}.** {rival.sentence}"
+    return ""
+
+
+def _next_step(analysis: Analysis, found: Assessment, improving: str) -> None:
+    kind: Literal["primary", "secondary"] = "primary" if improving else "secondary"
+    if not improving and found.kind == "unknown" and analysis.fit.status != "converged":
+        return  # The first verdict offers the same penalty.
+    if found.fixes:
+        fix = found.fixes[0]
+        st.button(fix.label, "next step", type=kind, on_click=partial(analysis.choices.apply, fix))
+    elif not analysis.topic.single and improving in ("", "Score"):
+        place = {"tab": "Improve", "view": "Features"}
+        go = partial(address.go_to, analysis.topic.key, place)
+        st.button("Choose features", "next step", type=kind, on_click=go)

@@ -1,0 +1,32 @@
+import os
+
+import pytest
+
+from tools.browser import chromium, find_chromium, serve, upload, visit
+
+
+@pytest.fixture(scope="module")
+def served():
+    if not find_chromium() and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed. Install it, or set CHROMIUM to its path.")
+    with serve() as server, chromium() as browser:
+        yield server.url, browser
+
+
+@pytest.fixture
+def open_with(served):
+    """Opens a page on an uploaded frame, text or bytes. An error in the page fails the test."""
+    url, browser = served
+    page, faults = browser.new_page(viewport={"width": 1400, "height": 1200}), []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+
+    def open_with(table, where="multivariate", name="mine.csv"):
+        content = table if isinstance(table, bytes | str) else table.to_csv(index=False)
+        visit(page, f"{url}/{where}")
+        upload(page, name, content if isinstance(content, bytes) else content.encode())
+        return page
+
+    yield open_with
+    page.close()
+    assert not faults
