@@ -10,17 +10,23 @@ from ...common.lazy import lazy
 from ...common.wording import number
 from ...data.features import Built
 from ...solving.metrics import log_odds
+from ...solving.model import Model
+from ...solving.one_vs_all import OneVsAll
 from ...solving.problem import Problem
+from ...validation.marking import true_classes
 from ..pictures.scene import Axis, Scene, padded
 from .effects import column_effects
 from .placing import Placing
 from .reel import Reel
+from .regions import leads, spread_of_classes
 from .window import MOST_WIDENING, SPAN, Drawing, Shape, Window, axis, layer, moving_layer
 
 CURVE_POINTS, STRAIGHT_POINTS = 110, 12
-CURVED_GRID, STRAIGHT_GRID = 48, 6
+CURVED_GRID, STRAIGHT_GRID, REGION_GRID = 48, 6, 100
 MOST_MOVING_DOTS = 250
 MOST_OFFERED_AXES = 8
+# With up to this many features, a slice through two still shows where many classes lie.
+FEW_FEATURES = 5
 # How far from the threshold, in z, each deeper shade of a class begins.
 SHADES = (0, 1, 2, 3.5)
 # Where the two handles of the learner's own line are, as shares of the window's width.
@@ -35,18 +41,27 @@ def ways_to_look(scene: Scene, problem: Problem) -> dict[Along, str]:
     most, count = 2 if problem.family.classifies else 1, len(scene.axes)
     if 0 < count <= most and scene.is_whole(count):
         return {tuple(range(count)): ""}
-    effect = column_effects(problem)
+    if many := problem.examples.target.classes:  # The picture stays, whichever class is on show.
+        classes = true_classes(problem.examples)
+        effect = {a.name: spread_of_classes(a, classes) for a in scene.axes}
+    else:
+        effect = column_effects(problem)
     ranked = sorted(range(count), key=lambda k: -effect[scene.axes[k].name])[:MOST_OFFERED_AXES]
     slices: list[Along] = [(k,) for k in ranked]
     if most == 2 and count > 1:
         slices = [(ranked[0], k) for k in ranked[1:]]
     named = {along: " and ".join(scene.axes[k].name for k in along) for along in slices}
-    return {(): "the model's score"} | named
+    score: dict[Along, str] = {(): "the model's score"}
+    is_few = len(problem.examples.encoder.features) <= FEW_FEATURES
+    return named | score if many and is_few else score | named
 
 
 @dataclass(frozen=True, eq=False)
 class Fits:
-    """With `own_line`, descent's start is a line for the learner to hold. A `held` window stays."""
+    """With `own_line`, descent's start is a line for the learner to hold. A `held` window stays.
+
+    In one against all, `problem` is the class on show, and `every_class` shades the regions.
+    """
 
     scene: Scene
     problem: Problem
@@ -55,6 +70,7 @@ class Fits:
     threshold: float = 0.5
     own_line: bool = False
     held: Window | None = None
+    every_class: OneVsAll[Model] | None = None
 
     @property
     def axes(self) -> list[Axis]:
@@ -146,12 +162,15 @@ class Fits:
         under, over = draw(thetas)
         target = scene.examples.target
         classes = [target.negative, target.positive] if target.labels else []
+        class_of_dot: np.ndarray = scene.y
+        if self.every_class:
+            classes, class_of_dot = list(target.classes), true_classes(scene.examples)[scene.rows]
         drawing = self._axes() | {
             "layers": under,
             "dots": {
                 "places": window.place(x, y),
                 "rows": scene.numbering(scene.examples.table_rows(scene.rows)).tolist(),
-                "classes": scene.y.astype(int).tolist() if classes else None,
+                "classes": class_of_dot.astype(int).tolist() if classes else None,
                 "tips": scene.tips(*(a.name for a in self.axes)).tolist() if tips else None,
             },
             "overlay": over,
@@ -200,7 +219,7 @@ class Fits:
             moving_layer("line", "descent", [[frame] for frame in frames]),
             layer("line", "exact", [window.place(x, self.problem.exact.output(z))]),
         ]
-        return self._bands(x, z), over
+        return self._regions() if self.every_class else self._bands(x, z), over
 
     def _bands(self, x: Vector, z: Vector) -> list[Drawing]:
         """For a classifier, the stretches of x in which it picks each class."""
@@ -225,7 +244,23 @@ class Fits:
             moving_layer("line", "descent", frames),
             layer("line", "exact", _lines(exact, cut, points)),
         ]
-        return _shades(exact, cut, SHADES), over
+        return self._regions() if self.every_class else _shades(exact, cut, SHADES), over
+
+    def _regions(self) -> list[Drawing]:
+        """Where each class is the most probable."""
+        assert self.every_class
+        ends, side = (self.window.x, self.window.y), np.linspace(0, SPAN, REGION_GRID)
+        grid = np.meshgrid(*(np.linspace(*each, REGION_GRID) for each in ends))
+        cases = self._cases(*(values.ravel() for values in grid[: len(self.along)]))
+        tracers = (
+            _tracer(side, side, lead.reshape(grid[0].shape))
+            for lead in leads(self.every_class, cases)
+        )
+        return [
+            area
+            for k, tracer in enumerate(tracers)
+            for area in _area(tracer, (0, np.inf), "region", k)
+        ]
 
     def _add_own_line(self, drawing: Drawing, theta: Vector) -> None:
         window, (x, y) = self.window, self._dots
@@ -249,7 +284,10 @@ class Fits:
             notes.append("Every feature counts here. Orange dots are descent's predictions.")
         elif not scene.is_whole(len(self.along)):
             notes.append("Other features are held at their mean or commonest label.")
-        if self.problem.family.classifies:
+        if self.every_class:
+            shown = scene.examples.target.positive
+            notes.append(f"Shading is the winning class. Both lines are {shown} against the rest.")
+        elif self.problem.family.classifies:
             notes.append(f"The class changes at a probability of {number(self.threshold)}.")
         if scene.is_sample:
             notes.append(f"{len(scene.rows):,} of {scene.examples.m:,} rows are drawn.")
@@ -277,11 +315,17 @@ def _shades(tracer: ContourGenerator, cut: float, depths: tuple[float, ...]) -> 
     layers = []
     for depth in depths:
         for k, ends in enumerate([(-np.inf, cut - depth), (cut + depth, np.inf)]):
-            [points], [starts] = tracer.filled(*ends)  # type: ignore[misc]
-            if points is not None:
-                outlines = np.split(points, np.asarray(starts)[1:-1])
-                layers.append(layer("area", f"{role} class-{k}", list(map(_flat, outlines))))
+            layers += _area(tracer, ends, role, k)
     return layers
+
+
+def _area(tracer: ContourGenerator, ends: tuple[float, float], role: str, k: int) -> list[Drawing]:
+    """Class k's colour, wherever the traced value is between these ends."""
+    [points], [starts] = tracer.filled(*ends)  # type: ignore[misc]
+    if points is None:
+        return []
+    outlines = np.split(points, np.asarray(starts)[1:-1])
+    return [layer("area", f"{role} class-{k}", list(map(_flat, outlines)))]
 
 
 def _flat(points: Matrix) -> list[int]:

@@ -17,7 +17,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core import DataError
 from core.teaching.stage.window import Drawing
 
-from ..charts.colours import CLASS_COLOURS, DESCENT, EXACT, GREY, WRONG
+from ..charts.colours import DESCENT, EXACT, GREY, MANY_CLASS_COLOURS, WRONG
 from ..workspace.inputs import heard_by, scratch
 from . import gestures
 from .content import Framing, Parts, content, runs
@@ -26,7 +26,7 @@ from .subjects import Subject
 BROWSER = Path(__file__).with_name("browser")
 MODULES = "dom talk plot player data bowl map cost dials report stage"
 COLOURS = {"descent": DESCENT, "exact": EXACT, "grey": GREY, "wrong": WRONG}
-COLOURS |= {f"class-{k}": colour for k, colour in enumerate(CLASS_COLOURS)}
+COLOURS |= {f"class-{k}": colour for k, colour in enumerate(MANY_CLASS_COLOURS)}
 
 
 def _read(name: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from core import Descent
+from core import Descent, OneVsAll
 from core.equation import write_equation
 from core.teaching.stage import comparison
 from core.teaching.stage.fits import Along, Fits, ways_to_look
@@ -92,7 +92,9 @@ def _data(
     framing.along = held.along if held else chosen
     window = held.placing.window if held and held.placing else None
     threshold = analysis.settings.threshold
-    fits = Fits(scene, problem, reel, framing.along, threshold, look.own_line, window)
+    fit = analysis.fit if framing.along else None  # One class's score has no regions.
+    every_class = fit if isinstance(fit, OneVsAll) else None
+    fits = Fits(scene, problem, reel, framing.along, threshold, look.own_line, window, every_class)
     if not held:
         framing.placing = fits.placing
     return fits.drawing(tips=not held) | {
@@ -155,11 +157,14 @@ def _table(analysis: Analysis, look: Look, scaled: bool) -> Drawing:
         scores += comparison.score_rows(ours, theirs, ", held out")
     is_long = comparison.is_long(problem)
     units = "scaled, as descent sees them" if scaled else "in the data's own units"
+    target, order = problem.examples.target, ", largest effects first" if is_long else ""
+    of_class = f" of {target.positive} against the rest" if target.classes else ""
+    of_y = f" of {target.title}" if target.logged else of_class
     return {
         "equations": _equations(analysis, descent) if look.all_terms or not is_long else None,
         "groups": [
             {
-                "title": f"Coefficients, {units}{', largest effects first' if is_long else ''}",
+                "title": f"Coefficients{of_y}, {units}{order}",
                 "aside": "Bars compare the terms' effects." if problem.basis.size > 2 else None,
                 "rows": comparison.coefficient_rows(
                     problem, descent, analysis.parameters, scaled, look.all_terms
@@ -167,7 +172,7 @@ def _table(analysis: Analysis, look: Look, scaled: bool) -> Drawing:
                 "more": f"Show all {problem.basis.size:,}" if is_long else None,
             },
             {
-                "title": f"The fit to {problem.examples.m:,} rows",
+                "title": f"The fit{of_class} to {problem.examples.m:,} rows",
                 "rows": [comparison.cost_row(descent, exact), *scores],
             },
             {"title": "The work", "rows": comparison.effort_rows(problem, descent)},
@@ -180,7 +185,9 @@ def _equations(analysis: Analysis, descent: Descent) -> Drawing:
     """Both are written in the same form, so that they can be compared."""
     exact = analysis.result(write_equation, analysis.exact, analysis.examples)
     ours = analysis.result(write_equation, descent, analysis.examples, exact.centred)
-    formula = f"{analysis.notation.model}(x) = {analysis.family.formula}"
+    # Under a log target, f(x) is the logarithm, as in the lesson and the worked step.
+    left = "prediction" if analysis.settings.log_target else f"{analysis.notation.model}(x)"
+    formula = f"{left} = {analysis.family.formula}"
     return {
         "name": "Equation, centred for a calculator" if exact.centred else "Equation",
         "sides": [formula.format(z=each.right_side) for each in (ours, exact)],

@@ -23,6 +23,8 @@ def side_by_side(analysis: Analysis) -> None:
     st.caption(_reading_note(analysis))
     with st.expander("What these numbers mean"):
         st.markdown(lesson(f"{analysis.family.kind}_numbers", analysis.notation.key))
+        if analysis.settings.log_target:
+            st.markdown(lesson("log_target_numbers", analysis.notation.key))
         if len(encoding := analysis.examples.encoder.notes()) > MOST_NOTES:
             st.caption(sentences(*encoding))
     with under_verdict:  # Last, because these take more fits.
@@ -40,7 +42,13 @@ def _reading_note(analysis: Analysis) -> str:
         cost_finding(analysis.descent, analysis.exact),
         *examples.target.notes(),
     ]
-    if examples.target.labels:
+    if examples.target.classes:
+        notes.append(
+            "In the table's scores this one model stands alone, and says "
+            f"{quote(examples.target.positive)} from a probability of "
+            f"{number(analysis.settings.threshold)}."
+        )
+    elif examples.target.labels:
         notes.append(
             f"A row is classed as {quote(examples.target.positive)} if its probability is at "
             f"least {number(analysis.settings.threshold)}."
