@@ -1,7 +1,6 @@
 """From an upload to predictions and a script that runs, for many classes and a log target."""
 
 import io
-import os
 import re
 import subprocess
 import sys
@@ -9,40 +8,13 @@ import zipfile
 
 import numpy as np
 import pandas as pd
-import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
-from tools.browser import chromium, click, find_chromium, serve, settle, upload, visit
-
-pytestmark = pytest.mark.skipif(
-    not find_chromium() and not os.environ.get("CI"),
-    reason="Chromium is not installed. Install it, or set CHROMIUM to its path.",
-)
-
-
-@pytest.fixture(scope="module")
-def served():
-    with serve() as server, chromium() as browser:
-        yield server.url, browser
-
-
-@pytest.fixture
-def open_with(served):
-    url, browser = served
-    page = browser.new_page(viewport={"width": 1400, "height": 1200})
-    page.set_default_timeout(60_000)
-
-    def open_with(where, frame):
-        visit(page, f"{url}/{where}")
-        upload(page, "mine.csv", frame.to_csv(index=False).encode())
-        return page
-
-    yield open_with
-    page.close()
+from tools.browser import click, settle, upload
 
 
 def shows(page, words):
@@ -72,10 +44,11 @@ def output_of_script(page, folder):
 def test_iris_from_upload_to_all_its_classes(open_with, tmp_path):
     iris = load_iris(as_frame=True)
     X, y = iris.data, iris.target_names[iris.target]
-    page = open_with("logistic", X.assign(species=y))
+    page = open_with(X.assign(species=y), "logistic")
     shows(page, "For setosa, larger weights always cost less")
     click(page, "button", "Add λ = 1")
     shows(page, "Both methods agree")
+    expect(page.locator(".stage .area.region")).to_have_count(3)
     click(page, "radio", "versicolor")
     page.reload()
     settle(page)
@@ -95,7 +68,7 @@ def test_iris_from_upload_to_all_its_classes(open_with, tmp_path):
 
 def test_a_log_target_answers_in_its_own_units(open_with, houses, tmp_path):
     X, price = houses[["size", "age"]], np.exp(houses["price"] / 100)
-    page = open_with("multivariate", X.assign(price=price))
+    page = open_with(X.assign(price=price))
     page.get_by_text("More settings").click()
     settle(page)
     page.get_by_text("Fit the log of the target").click()
