@@ -13,5 +13,5 @@ if __name__ == "__main__":
         click(page, "button", "3D")
         page.get_by_role("slider", name="Step", exact=True).fill("9")
         page.evaluate("document.activeElement.blur()")
-        page.mouse.move(0, 0)
+        page.mouse.move(1_000, 10)
         page.screenshot(path=ROOT / "docs" / "screenshot.png")

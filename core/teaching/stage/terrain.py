@@ -101,11 +101,10 @@ class Terrain:
         if self.through and self.through.holds(self.lowest):
             return self.through
         curvature, error = self._curvature, -self.problem.optimum
-        steepest = curvature.directions[0]
         on_the_way = curvature.error_after(
             np.logspace(0, 11, 12, base=4).round(), curvature.limit / 4, error
         )
-        overshoot = error - 1.9 * steepest * (steepest @ error)
+        overshoot = curvature.error_after(np.ones(1), 0.95 * curvature.limit, error)
         errors = np.vstack([0 * error, error, on_the_way, overshoot])
         places = self.lowest + errors @ self.plane.reading
         low, high = places.min(axis=0), places.max(axis=0)
@@ -209,8 +208,9 @@ class Terrain:
         cross = "one exact solution of many" if problem.many_solutions else "the exact solution"
         if problem.exact.status != "converged":
             cross = f"where {problem.exact.method} stopped"
-        shows = "Height is the cost; drag to turn it." if bowl else "Rings join equal costs."
-        note = f"{shows} The cross is {cross}."
+        shows = "Height is cost. Drag to turn it." if bowl else "Rings join equal costs."
+        usual = bowl and problem.exact.status == "converged" and not problem.many_solutions
+        note = shows if usual else f"{shows} The cross is {cross}."
         if problem.basis.size > 2:
             others = "parameters" if problem.scaling == "none" else "scaled parameters"
             note = f"The cross is {cross}. The other {others} are held there."

@@ -17,8 +17,10 @@ Gesture = dict[str, Any]
 
 
 def change_of(gesture: Gesture, subject: Subject, framing: Framing) -> Change:
-    placing, plane, row_named = framing.placing, framing.plane, subject.source.edited.row
+    placing, plane, edited = framing.placing, framing.plane, subject.source.edited
     match gesture:
+        case {"move": number} | {"remove": number} if number > len(edited.frame):
+            return Change()  # An Undo that was still on its way has taken that row.
         case {"dial": name, "value": value} if name in WORDS:
             return Change({name: value})
         case {"dial": name, "typed": text} if name in WORDS:
@@ -28,11 +30,11 @@ def change_of(gesture: Gesture, subject: Subject, framing: Framing) -> Change:
         case {"line": [left, right]} if placing and placing.line is not None:
             return Change({"start": as_start(placing.line_through((left, right)))})
         case {"move": number, "to": [x, y]} if placing:
-            row, cells = row_named(number - 1), placing.cells(x, y)
+            row, cells = edited.row(number - 1), placing.cells(x, y)
         case {"add": label, "at": [x, y], "id": name} if placing:
             row, cells = f"dot {name}", placing.new_row(x, y, label)
         case {"remove": number}:
-            return Change(left_out=(row_named(number - 1),))
+            return Change(left_out=(edited.row(number - 1),))
         case _:
             return Change()
     return Change(cells=tuple((row, column, cell) for column, cell in cells.items()))

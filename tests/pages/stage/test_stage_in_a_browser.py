@@ -23,6 +23,7 @@ from tools.browser import (
     upload,
     visit,
 )
+from tools.proxy import proxy_to
 
 pytestmark = pytest.mark.skipif(
     not find_chromium() and not os.environ.get("CI"),
@@ -56,7 +57,7 @@ def opened(browser, url):
     """Opens a path. An error in the page, or a request to another machine, fails the test."""
     pages, faults = [], []
 
-    def open_path(path, phone=False, motion="reduce"):
+    def open_path(path, phone=False, motion="reduce", through=None):
         page = browser.new_page(
             viewport=PHONE if phone else LAPTOP, has_touch=phone, reduced_motion=motion
         )
@@ -64,7 +65,7 @@ def opened(browser, url):
         outside = re.compile(r"^https?://(?!127\.0\.0\.1:)")
         page.route(outside, lambda route: (faults.append(route.request.url), route.abort()))
         pages.append(page)
-        visit(page, f"{url}/{path}")
+        visit(page, f"{through or url}/{path}")
         return page
 
     yield open_path
@@ -200,9 +201,9 @@ def test_a_dragged_dot_pulls_the_line_and_one_undo_puts_it_back(opened, phone):
 def test_adding_and_removing_rows_bends_a_boundary(opened, phone):
     page, exam = opened("logistic?degree=2&l2=1", phone), example("exam")
     features, options = ["hours studied", "hours slept"], {"degree": 2, "l2": 1}
-    click(page, "button", "+ no")
+    click(page, "button", "Add a row of no")
     tap(page, pixel_of(page, "data", 9, 6.3))
-    click(page, "button", "+ no")
+    click(page, "button", "Add a row of no")
     tap(page, pixel_of(page, "data", 9, 6.3))
     row, cells = tip(page)
     assert (row, cells["passed"]) == (len(exam), "no")
@@ -218,7 +219,7 @@ def test_adding_and_removing_rows_bends_a_boundary(opened, phone):
 
 def test_editing_an_example_leaves_the_other_pages_on_theirs(opened):
     page = opened("linear")
-    click(page, "button", "+ Point")
+    click(page, "button", "Add a row")
     tap(page, pixel_of(page, "data", 0.5, 450))
     expect(page.get_by_role("combobox", name="Data")).to_have_value("Yours: flats.csv")
     click(page, "link", "Logistic")
@@ -261,6 +262,24 @@ def test_degree_and_penalty_are_followed_during_a_drag(opened):
     with dragging(page, along_slider(page, "Penalty λ", 0), along_slider(page, "Penalty λ", 0.5)):
         expect(exact_cell(page)).not_to_have_text(last)
     assert_shows_fit(page, curve[["x"]], curve["y"], degree=7, l2=float(link(page)["l2"]))
+
+
+def test_quick_gestures_to_a_far_server_are_each_made_once(opened, url):
+    with proxy_to(urlsplit(url).port, 0.3) as far:
+        page, flats = opened("linear", through=far.url), example("flats")
+        places = [pixel_of(page, "data", size, 300) for size in (0.4, 1.2, 1.6)]
+        page.get_by_role("button", name="Add a row").click()
+        for place in places:
+            page.mouse.click(*place)
+        page.get_by_role("slider", name=ALPHA).press("ArrowLeft")
+        page.get_by_role("tab", name="Predict").click()
+        expect(page).to_have_url(re.compile(r"table=.*alpha=0\.4&tab=Predict"))
+        click(page, "tab", "Side by side")
+        for added in (3, 2, 1):
+            expect(page.locator(".comparison")).to_contain_text(f"{len(flats) + added} rows")
+            page.get_by_role("button", name="Undo").click()
+        expect(page.locator(".comparison")).to_contain_text(f"{len(flats)} rows")
+        assert_shows_fit(page, flats[[SIZE]], flats[PRICE])
 
 
 def test_escape_abandons_a_drag(opened):

@@ -6,6 +6,11 @@ import { Plot, SPAN, arrowOf, nudged, pairs, panel, pointOf } from "./plot.js";
 const REACH = { mouse: 12, touch: 22, pen: 14 };
 const TRAIL = 8;
 const KEYS = "Arrow keys choose a row, Shift and an arrow move it, and Delete removes it.";
+const LONGEST_NOTE = 125;
+
+/** Classes differ in shape as well as in colour. */
+const classRole = (k) => `class-${k} ${k % 2 ? "diamond" : ""}`;
+const classMark = (k) => h("i", { class: `class ${classRole(k)}` });
 
 export class DataPanel {
   chosen = null; // A row's number. Its tip stays up, and offers to remove it.
@@ -90,11 +95,10 @@ export class DataPanel {
   dotLayers() {
     const { rows, classes } = this.data.dots;
     const size = rows.length > 250 ? "many" : rows.length > 90 ? "several" : "few";
-    // Classes differ in shape as well as in colour.
     const mark = (k, [x, y]) => (k % 2 ? `M${x - 0.01},${y - 0.01}l0.02,0.02` : `M${x},${y}h0`);
     return (classes ? this.data.classes : [null]).map((_, k) => {
       const own = this.points.filter((_, i) => !classes || classes[i] === k);
-      const role = classes ? `class-${k} ${k % 2 ? "diamond" : ""}` : "";
+      const role = classes ? classRole(k) : "";
       return h("path", { class: `rows ${size} ${role}`, d: own.map((p) => mark(k, p)).join("") });
     });
   }
@@ -160,8 +164,14 @@ export class DataPanel {
         this.set({ adding: this.adding === kind ? null : kind, chosen: null });
         if (!event.detail) this.plot.element.focus();
       };
-      const title = "Then click in the picture, or press Enter, to add a row";
-      return toggle(label === null ? "+ Point" : `+ ${label}`, this.adding === kind, choose, title);
+      const name = label === null ? "Add a row" : `Add a row of ${label}`;
+      const face = label === null ? "+ Point" : ["+ ", classMark(this.data.classes.indexOf(label))];
+      const title = `${name}: press this, then click in the picture or press Enter`;
+      return button(face, choose, {
+        "aria-pressed": this.adding === kind,
+        "aria-label": name,
+        title,
+      });
     };
     const holdLine = () => this.talk.make({ look: { own_line: !handles } });
     return [
@@ -174,14 +184,28 @@ export class DataPanel {
   }
 
   legend() {
-    const key = (role, label) => h("span", { class: "key" }, h("i", { class: role }), label);
+    const key = (mark, label) => h("span", { class: "key" }, mark, label);
     return h(
       "div",
       { class: "legend" },
-      key("descent", "Descent"),
-      key("exact", "Exact"),
-      this.data.classes.map((label, k) => key(`class class-${k} ${k % 2 ? "diamond" : ""}`, label)),
+      key(h("i", { class: "descent" }), "Descent"),
+      key(h("i", { class: "exact" }), "Exact"),
+      this.data.classes.map((label, k) => key(classMark(k), label)),
     );
+  }
+
+  /** Python's note, and as many hints as there is room for. */
+  note() {
+    if (this.adding !== null) return "Click in the picture to add a row.";
+    const { note, moves, overlay } = this.data;
+    const hints = [
+      this.editable && moves.includes(true) && "Drag a dot, and both fits follow.",
+      overlay.some(({ kind, frames }) => frames && kind === "line") &&
+        "Faint lines are the first steps.",
+    ];
+    const add = (text, hint) =>
+      text.length + hint.length < LONGEST_NOTE ? `${text} ${hint}` : text;
+    return hints.filter(Boolean).reduce(add, note);
   }
 
   view(data) {
@@ -201,16 +225,15 @@ export class DataPanel {
     const ways = data.ways.map(([way, name]) => [way, way.length ? name : data.x.title]);
     const chooser =
       ways.length > 1 && stage.has("axes") && select("Draw along", ways, data.along, along);
+    const trails = data.overlay.map((layer) => this.trail(layer));
+    // A sure prediction falls on its own row's dot, and would hide that row's class.
+    const isUnderRows = ({ kind }) => kind === "dots" && data.classes.length > 0;
     const figure = plot.view({
       drawn: () => [
-        h(
-          "g",
-          {},
-          data.layers.map(plot.layer),
-          data.overlay.map((layer) => this.trail(layer)),
-        ),
+        h("g", {}, data.layers.map(plot.layer), trails),
+        h("g", {}, data.overlay.filter(isUnderRows).map(plot.layer)),
         h("g", {}, this.dotLayers()),
-        h("g", {}, data.overlay.map(plot.layer)),
+        h("g", {}, data.overlay.filter((layer) => !isUnderRows(layer)).map(plot.layer)),
         row && h("circle", { class: "halo", cx, cy, r: 8 }),
       ],
       above: [
@@ -231,12 +254,6 @@ export class DataPanel {
       onpointerleave: () => plot.dragging || this.set({ hovered: null }),
       onkeydown: this.key,
     });
-    const invitation =
-      this.editable && data.moves.includes(true) && "Drag a dot, and both fits follow.";
-    const note =
-      this.adding === null
-        ? [data.note, data.note.length < 70 && invitation].filter(Boolean).join(" ")
-        : "Click in the picture to add a row.";
-    return panel("data", this.legend(), this.tools(), figure, stage.note(note));
+    return panel("data", this.legend(), this.tools(), figure, stage.note(this.note()));
   }
 }

@@ -28,7 +28,8 @@ export function verdictView({ kind, headline, reason, remarks, fixes }, talk) {
   );
 }
 
-function rowView({ name, symbol, column, effect, cells }) {
+/** A term's `column`, such as x₂, is shown only where there is an equation that uses it. */
+function rowView({ name, symbol, column, effect, cells }, equations) {
   const bar =
     effect !== undefined &&
     h("i", { class: "effect", title: "The size of its effect", style: `--effect: ${effect}` });
@@ -43,7 +44,7 @@ function rowView({ name, symbol, column, effect, cells }) {
         {},
         symbol && h("span", { class: "symbol" }, symbol),
         h("span", {}, name),
-        h("span", { class: "aside" }, column),
+        h("span", { class: "aside column" }, equations && column),
         bar,
       ),
     ),
@@ -60,7 +61,7 @@ export function tableView({ groups, equations, allTerms }, methods, talk) {
       "tbody",
       {},
       across({ scope: "rowgroup" }, [title, h("span", { class: "aside" }, aside)]),
-      rows.map(rowView),
+      rows.map((row) => rowView(row, equations)),
       more && across({ class: "more" }, button(allTerms ? "Show the largest" : more, showMore)),
     );
   const written = ({ name, sides }) =>
