@@ -1,13 +1,13 @@
 """A column while it is read: what it is told, what it finds, and what it has to guess."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from .grid import Cells, distinct
+from .grid import Cells, positions_by_text
 from .table import ReadOptions, Style
 
 # The usual ways to write that a number or a date is missing, in lower case.
@@ -47,6 +47,11 @@ class Column:
     remarks: list[str] = field(default_factory=list)  # Each completes "In `name`, …".
     unread: dict[str, np.ndarray] = field(default_factory=dict)  # Each text now missing: its rows.
 
+    def copy(self, **options: Any) -> "Column":
+        """The same cells, not yet read, for another attempt."""
+        chosen = replace(self.options, **options) if options else self.options
+        return Column(self.cells, chosen, self.separator, self.precedent)
+
     def choose(self, option: str, cell: str, readings: dict[Any, str]) -> Any:
         """The option if it is set. Or else, in doubt, the precedent or the first reading."""
         choice = getattr(self.options, option)
@@ -59,11 +64,9 @@ class Column:
     def finish(self, values: Any) -> "Column":
         self.values, is_blank = values, np.asarray(pd.isna(values))
         if np.count_nonzero(is_blank) > self.cells.null_count:
-            texts, which = distinct(pc.utf8_trim_whitespace(self.cells.filter(is_blank)))
-            order = np.flatnonzero(is_blank)[np.argsort(which, kind="stable")]
-            rows = np.split(order, np.bincount(which).cumsum()[:-1])
-            self.unread = dict(zip(texts.to_pylist(), rows, strict=True))
-            self.unread.pop("", None)
+            by_text = positions_by_text(pc.utf8_trim_whitespace(self.cells.filter(is_blank)))
+            rows = np.flatnonzero(is_blank)
+            self.unread = {text: rows[at] for text, at in by_text.items()}
         return self
 
     def strays(self) -> dict[str, np.ndarray]:

@@ -1,16 +1,17 @@
-"""Read a column of dates or times of day, in their usual spellings."""
+"""Read a column of dates. Each different day is looked up in one table of layouts."""
 
 import datetime
 import re
 from contextlib import suppress
-from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .column import Column
+from .column import LONGEST_VALUE, Column
 from .grid import distinct
+from .times import AFTER_HOUR, number_in, seconds_in, sign_in
 
 MONTH_NAMES = (  # English, German, French, Spanish and Portuguese
     "january januar janvier enero janeiro",
@@ -32,44 +33,40 @@ MONTHS = {
     for name in spellings.split()
     for spelling in (name, name[:3], name[:4])
     if spelling != "jui"
-} | {f"q{quarter}": 3 * quarter - 2 for quarter in (1, 2, 3, 4)}
+}
+# Each word that can be part of a date: its sort, and its number.
+WORDS = (
+    {f"{number:0{digits}}": ("n", number) for number in range(100) for digits in (1, 2)}
+    | {str(year): ("Y", year) for year in range(1000, 3000)}
+    | {name: ("b", number) for name, number in MONTHS.items()}
+    | {f"q{quarter}": ("q", 3 * quarter - 2) for quarter in (1, 2, 3, 4)}
+)
+# Where year, month and day stand in each run of sorts. Options settle the last three.
+LAYOUTS = {
+    **dict.fromkeys(["Ynn", "Ybn", "Yn", "Yb", "Yq", "Y"], "ymd"),
+    **dict.fromkeys(["nbY", "nbn"], "dmy"),
+    **dict.fromkeys(["bnY", "bnn"], "mdy"),
+    **dict.fromkeys(["nY", "bY", "qY"], "my"),
+    "nnY": "mdy",
+    "nnn": "mdy",
+    "bn": "my",
+}
+ORDERS = {"month": "mdy", "day": "dmy", "year": "ymd"}
+FILLER = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th|m(?=\d)|[年月日])| de "
+WORD = re.compile(rf"{FILLER}|(q\d|\d+|[^-/.,' \d]+)")
+# Without a month's name, only these marks make a date: 2024.5 and 1 2 34 are none.
+IN_DIGITS = re.compile(r"[a-z., ]*(\d+([-/年]|\. ?)\d+([-/月]|\. ?)\d+日?|\d+[-/m]\d+)")
+MOMENT = (
+    rf"^(?P<day>.*?)(?:(?:,| at)?(?P<hour>t\d\d|[t ]\d\d?:){AFTER_HOUR} ?(?:z|utc|gmt)?"
+    r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
+)
 SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "us")
 USUAL_LAST_YEAR, LEAP_YEAR = 2039, 2000
 
-# These patterns are read by both Python and Arrow, so they keep to plain syntax.
-YEAR, ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
-DAY, MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>\d\d?)"
-NAME, GAP = r"(?P<month>[a-zäçéû]{3,10})", r"(?: de |[-/.,]? ?|\., )"
-ANY_ORDER = rf"{DAY}(?:[-/]|\. ?){MONTH}(?:[-/]|\. ?){ANY_YEAR}"
-COMPACT = rf"{YEAR}(?:(?P<month>\d\d)(?P<day>\d\d)?)?"
-LAYOUTS = (
-    ANY_ORDER,
-    rf"{YEAR}[-/.年]{MONTH}[-/.月]{DAY}日?",
-    rf"{DAY}{GAP}{NAME}{GAP}{ANY_YEAR}",
-    rf"{NAME}{GAP}{DAY}(?:[-/ ]|, ?){ANY_YEAR}",
-    rf"{NAME}(?:[-/ ]|[.,] |'| '){ANY_YEAR}",
-    rf"{YEAR}[-/ ]{NAME}(?:[-/ ]{DAY})?",
-    rf"{YEAR}[-/m]{MONTH}",
-    rf"{MONTH}[-/]{YEAR}",
-    rf"{YEAR}[- ]?(?P<month>q[1-4])",
-    rf"(?P<month>q[1-4])[- ]?{YEAR}",
-)
-WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-SECONDS = r"(?P<second>[0-5]\d)"
-ENDING = r"(?P<fraction>\.\d+)? ?(?P<half>[aApP]\.?[mM]\.?)?"
-TIME = rf"(?P<minus>-)?(?P<hour>\d{{1,5}}):(?P<minute>[0-5]\d)(?::{SECONDS})?{ENDING}"
-CLOCK = (
-    rf"(?:(?:t|,? | at )(?P<hour>\d\d?):|t(?P<compact_hour>\d\d))(?P<minute>[0-5]\d)"
-    rf"(?::?{SECONDS})?{ENDING} ?(?:z|utc|gmt)?"
-    r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
-)
-ANY_DAY = "|".join([*LAYOUTS, r"[12]\d{7}(?=t)"])
-ANY_DATE = re.compile(re.sub(r"\?P<\w+>", "?:", f"{WEEKDAY}({ANY_DAY})(?:{CLOCK})?"))
-
 
 def is_date(cell: str) -> bool:
-    found = ANY_DATE.fullmatch(" ".join(cell.lower().split()))
-    return bool(found and all(word in MONTHS for word in re.findall("[a-zäçéû]{3,}", found[1])))
+    moment = re.match(MOMENT, " ".join(cell.lower().split()))
+    return bool(moment and _parse(moment["day"], compact=bool(moment["hour"]))[0])
 
 
 def read_dates(column: Column, compact: bool = False) -> Column:
@@ -79,137 +76,28 @@ def read_dates(column: Column, compact: bool = False) -> Column:
         return column.finish(column.cells.cast("timestamp[us]").to_numpy().copy())
     spelled, text_of_cell = distinct(column.cells)
     texts = pc.replace_substring_regex(pc.utf8_lower(spelled), r"\s\s+|[\x{a0}\x{202f}]", " ")
-    moments = pc.extract_regex(pc.utf8_trim_whitespace(texts), f"^(?P<day>.*?)(?:{CLOCK})?$")
-    days, day_of_text = distinct(moments.field("day"))
-    parts = _parts(days, compact or bool(pc.max(moments.field("compact_hour")).as_py()))
-    examples = spelled.take(np.unique(day_of_text, return_index=True)[1])
-    for settle in (_settle_order, _settle_day_or_year, _settle_century):
-        parts = settle(parts, examples, column)
-    if np.any((parts.year > 0) & (parts.day < 0)):
+    moments = pc.extract_regex(pc.utf8_trim_whitespace(texts), MOMENT)
+    texts, day_of_text = distinct(moments.field("day"))
+    compact |= any(
+        re.fullmatch(r"t\d\d", x or "") for x in moments.field("hour").unique().to_pylist()
+    )
+    days = pd.DataFrame([_parse(x, compact) for x in texts.to_pylist()], columns=["sorts", 0, 1, 2])
+    days["cell"] = spelled.take(np.unique(day_of_text, return_index=True)[1]).to_pylist()
+
+    layouts = LAYOUTS | _settle_order(days, column) | _settle_day_or_year(days, column)
+    parts = _parts(days, layouts)
+    dates = _dates(parts, _settle_century(parts["y"], days, column))
+    if any("d" not in layouts[sorts][: len(sorts)] for sorts in days["sorts"].unique() if sorts):
         column.remarks.append("dates without a day were set to the first of their period")
 
-    seconds = _seconds(moments) + 3600 * _numbers(moments, "compact_hour")
+    seconds = seconds_in(moments)
     seconds[seconds > 86_400] = np.nan
-    zone = 3600 * _numbers(moments, "zone_hour") + 60 * _numbers(moments, "zone_minute")
+    zone = 3600 * number_in(moments, "zone_hour") + 60 * number_in(moments, "zone_minute")
     if zone.any():
-        seconds -= np.where(_starts_with(moments, "sign", "-"), -zone, zone)
+        seconds -= sign_in(moments) * zone
         column.remarks.append("times with a time zone were converted to UTC")
-    dates = parts.dates()[day_of_text] + np.rint(seconds * 1e6).astype("m8[us]")
+    dates = dates[day_of_text] + np.rint(seconds * 1e6).astype("m8[us]")
     return column.finish(dates[text_of_cell])
-
-
-class Parts(NamedTuple):
-    """The numbers in each of a column's different days. What a day does not give is −1."""
-
-    year: np.ndarray
-    month: np.ndarray
-    day: np.ndarray
-    in_any_order: np.ndarray
-
-    @property
-    def has_short_year(self) -> np.ndarray:
-        return (self.year >= 0) & (self.year < 100)
-
-    def up_to(self, last: int) -> "Parts":
-        year = np.where(self.has_short_year, last - (last - self.year) % 100, self.year)
-        return self._replace(year=year)
-
-    def dates(self) -> np.ndarray:
-        """NaT for the likes of 31 February."""
-        year = self.up_to(USUAL_LAST_YEAR).year
-        month = (12 * (year - 1970) + self.month - 1).astype("M8[M]")
-        date = month.astype("M8[D]") + (abs(self.day) - 1).astype("m8[D]")
-        exists = (
-            (year > 0) & (self.month > 0) & (self.month <= 12) & (date.astype("M8[M]") == month)
-        )
-        return np.where(exists, date, np.datetime64("NaT", "D"))
-
-
-def _parts(days: pa.Array, compact: bool) -> Parts:
-    numbers, in_any_order = np.full((3, len(days)), -1), np.zeros(len(days), bool)
-    for layout in (*LAYOUTS, COMPACT) if compact else LAYOUTS:
-        waiting = np.flatnonzero(numbers[1] < 0)
-        found = pc.extract_regex(days.take(waiting), f"^{WEEKDAY}{layout}$")
-        matched, found = waiting[found.is_valid().to_numpy(False)], found.drop_null()
-        for row, group, absent in ((0, "year", -1), (1, "month", 1), (2, "day", -1)):
-            if len(matched) and group in found.type.names:
-                texts, which = distinct(found.field(group))
-                known = MONTHS | {"": absent}
-                values = [int(x) if x.isdigit() else known.get(x, -1) for x in texts.to_pylist()]
-                numbers[row, matched] = np.array(values)[which]
-        in_any_order[matched] = layout == ANY_ORDER
-        if len(matched) == len(waiting):
-            break
-    return Parts(numbers[0], numbers[1], numbers[2], in_any_order)
-
-
-def _settle_order(parts: Parts, examples: pa.Array, column: Column) -> Parts:
-    """The order under which most dates exist."""
-    year, month, day, is_open = parts
-    if not is_open.any():
-        return parts
-    texts = examples.filter(is_open)
-    orders = {"month": (year, day, month), "day": (year, month, day)}
-    if "." in texts[0].as_py()[:6]:
-        orders = dict(reversed(orders.items()))
-    if pc.all(pc.match_substring_regex(texts, r"^\d\d\D\d\d\D\d\d(\D|$)")).as_py():
-        orders["year"] = (day, month, year)
-    readings = {
-        order: Parts._make([*np.where(is_open, x, parts[:3]), is_open])
-        for order, x in orders.items()
-    }
-    dates = {order: reading.dates() for order, reading in readings.items()}
-    existing = {order: days[~np.isnat(days)] for order, days in dates.items()}
-    best = [order for order in orders if len(existing[order]) == max(map(len, existing.values()))]
-    # Read year first, the days of ordinary dates would spread them over thirty years.
-    if best[-1] == "year" != best[0] and (
-        len(existing["year"]) < 3 or np.ptp(existing["year"]) >= np.ptp(existing[best[0]])
-    ):
-        best.pop()
-    differs = np.sum([dates[order].view(int) != dates[best[0]].view(int) for order in best], axis=0)
-    if differs.any():
-        at = int(differs.argmax())
-        meanings = {order: f"{order} first ({dates[order][at]})" for order in best}
-        return readings[column.choose("date_order", examples[at].as_py(), meanings)]
-    if len(best) == 1:
-        column.style["date_order"] = best[0]
-        column.remarks.append(f"dates were read with the {best[0]} first")
-    return readings[best[0]]
-
-
-def _settle_day_or_year(parts: Parts, examples: pa.Array, column: Column) -> Parts:
-    """Jan 05 is a month and a year, or a month and a day."""
-    is_open = parts.has_short_year & (parts.day < 0)
-    if is_open.any() and 1 <= parts.year[is_open].min() <= parts.year[is_open].max() <= 31:
-        meanings = {"year": "a month and a year", "day": f"a month and a day (of {LEAP_YEAR})"}
-        if column.choose("short_dates", examples.filter(is_open)[0].as_py(), meanings) == "day":
-            year, day = (
-                np.where(is_open, LEAP_YEAR, parts.year),
-                np.where(is_open, parts.year, parts.day),
-            )
-            return parts._replace(year=year, day=day)
-    return parts
-
-
-def _settle_century(parts: Parts, examples: pa.Array, column: Column) -> Parts:
-    """The usual century is doubted if it puts dates in the future, or far from the others."""
-    is_open, now = parts.has_short_year, datetime.date.today().year
-    if not is_open.any():
-        return parts
-    last = column.options.last_year or column.precedent.get("last_year", USUAL_LAST_YEAR)
-    years = {end: parts.up_to(end).year[is_open] for end in (last, USUAL_LAST_YEAR, now, 1999)}
-    spread = {end: np.ptp(years[end]) for end in years}
-    is_odd = years[last].max() > now or spread[last] > max(50, spread[1999])
-    if not column.options.last_year and (is_odd or np.any(years[last] != years[USUAL_LAST_YEAR])):
-        at = int(years[last].argmax())
-        meanings: dict[int, str] = {}
-        for end in [now, *years] if spread[now] < spread[last] else years:
-            meaning = f"{years[end][at]} (the column then ends in {years[end].max()})"
-            meanings |= {} if meaning in meanings.values() else {end: meaning}
-        last = column.choose("last_year", examples.filter(is_open)[at].as_py(), meanings)
-    column.style["last_year"] = last
-    column.remarks.append(f"two digits were read as a year from {last - 99} to {last}")
-    return parts.up_to(last)
 
 
 def read_day_counts(column: Column) -> Column | None:
@@ -221,46 +109,97 @@ def read_day_counts(column: Column) -> Column | None:
     return column.finish(SPREADSHEET_ORIGIN + seconds.astype("m8[s]"))
 
 
-def read_times(column: Column) -> Column:
-    """Times without a date, as a number of hours."""
-    texts, text_of_cell = distinct(pc.utf8_trim_whitespace(column.cells))
-    times = pc.extract_regex(texts, f"^{TIME}$")
-    is_time = times.is_valid().to_numpy(False)
-    hours = np.where(is_time, _seconds(times) / 3600, np.nan)
-    is_long = is_time & pc.not_equal(times.field("second"), "").to_numpy(False)
-    is_short = is_time & ~is_long
-    hours[is_short] += 59 * _numbers(times, "fraction")[is_short] / 3600  # 1:23.45 on a stopwatch
-
-    if is_long.any() and is_short.any() and not pc.max(times.field("half")).as_py():
-        readings = {"hours": "hours and minutes", "minutes": "minutes and seconds"}
-        if hours[is_short].max() > 24:
-            column.style["short_times"] = "minutes"
-        else:
-            usual = "minutes" if hours[is_long].max() < hours[is_short].min() else "hours"
-            cell = texts[int(is_short.argmax())].as_py()
-            column.choose("short_times", cell, {usual: readings[usual]} | readings)
-    if (column.precedent | column.style).get("short_times") == "minutes":
-        hours[is_short] /= 60
-    column.remarks.append(
-        "times became hours, so 1:30:00 is 1.5"
-        if is_long.any()
-        else "times became numbers, so 8:30 is 8.5 (hours, or minutes on a stopwatch)"
-    )
-    return column.finish(np.where(_starts_with(times, "minus", "-"), -hours, hours)[text_of_cell])
+def _parse(day: str, compact: bool) -> tuple:
+    """The sorts of a day's words, and their numbers. No sorts, if it is not a date."""
+    if is_compact := compact and re.fullmatch(r"(\d{4})(\d\d)?(\d\d)?", day):
+        day = " ".join(is_compact.groups(""))
+    sorts, numbers = "", []
+    for word in filter(None, WORD.findall(day[:LONGEST_VALUE])):
+        sort, number = WORDS.get(word, ("?", 0))
+        sorts += sort
+        numbers.append(number)
+    is_marked = is_compact or "b" in sorts or "q" in sorts or IN_DIGITS.fullmatch(day)
+    has_year = "Y" in sorts or re.search(r"[-/.,' ]\d\d$|\d[a-z]+\d\d$", day)  # Oct18 is a label.
+    if sorts not in LAYOUTS or not is_marked or not has_year:
+        return "", 0, 0, 0
+    return sorts, *(*numbers, 1, 1)[:3]
 
 
-def _seconds(times: pa.StructArray) -> np.ndarray:
-    hour = _numbers(times, "hour")
-    morning, afternoon = (_starts_with(times, "half", letter) for letter in "ap")
-    hour = np.where(morning | afternoon, hour % 12 + 12 * afternoon, hour)
-    seconds = _numbers(times, "second") + _numbers(times, "fraction")
-    return 3600 * hour + 60 * _numbers(times, "minute") + seconds
+def _parts(days: pd.DataFrame, layouts: dict[str, str]) -> dict[str, np.ndarray]:
+    """The year, month and day of each."""
+    parts = {part: np.full(len(days), n) for part, n in (("y", LEAP_YEAR), ("m", 0), ("d", 1))}
+    for sorts, rows in days.groupby("sorts").indices.items():
+        for at, part in enumerate(layouts.get(str(sorts), "")):
+            parts[part][rows] = days[at].to_numpy()[rows]
+    return parts
 
 
-def _numbers(matches: pa.StructArray, group: str) -> np.ndarray:
-    """The digits that a group matched, or 0 where it matched nothing."""
-    return pc.utf8_lpad(matches.field(group), 1, "0").cast(pa.float64()).to_numpy()
+def _full_years(years: np.ndarray, last_year: int) -> np.ndarray:
+    return np.where(years < 100, last_year - (last_year - years) % 100, years)
 
 
-def _starts_with(matches: pa.StructArray, group: str, letter: str) -> np.ndarray:
-    return pc.starts_with(matches.field(group), letter, ignore_case=True).to_numpy(False)
+def _dates(parts: dict[str, np.ndarray], last_year: int = USUAL_LAST_YEAR) -> np.ndarray:
+    """NaT for the likes of 31 February."""
+    months = (12 * (_full_years(parts["y"], last_year) - 1970) + parts["m"] - 1).astype("M8[M]")
+    dates = months.astype("M8[D]") + (parts["d"] - 1).astype("m8[D]")
+    exists = (parts["m"] > 0) & (parts["m"] <= 12) & (dates.astype("M8[M]") == months)
+    return np.where(exists, dates, np.datetime64("NaT", "D"))
+
+
+def _settle_order(days: pd.DataFrame, column: Column) -> dict[str, str]:
+    """The order under which most dates exist."""
+    days = days[days["sorts"].isin(["nnY", "nnn"])]
+    if days.empty:
+        return {}
+    orders = ["day", "month"] if "." in days["cell"].iloc[0][:6] else ["month", "day"]
+    if days["cell"].str.match(r"\d\d\D\d\d\D\d\d(\D|$)").all():
+        orders.append("year")
+    layouts = {order: dict.fromkeys(["nnY", "nnn"], ORDERS[order]) for order in orders}
+    dates = {order: _dates(_parts(days, layouts[order])) for order in orders}
+    existing = {order: dates[order][~np.isnat(dates[order])] for order in orders}
+    best = [order for order in orders if len(existing[order]) == max(map(len, existing.values()))]
+    # Read year first, the days of ordinary dates would spread them over thirty years.
+    if best[-1] == "year" != best[0] and (
+        len(existing["year"]) < 3 or np.ptp(existing["year"]) >= np.ptp(existing[best[0]])
+    ):
+        best.pop()
+    differs = np.sum([dates[order].view(int) != dates[best[0]].view(int) for order in best], axis=0)
+    if differs.any():
+        at = int(differs.argmax())
+        meanings = {order: f"{order} first ({dates[order][at]})" for order in best}
+        return layouts[column.choose("date_order", days["cell"].iloc[at], meanings)]
+    if len(best) == 1:
+        column.style["date_order"] = best[0]
+        column.remarks.append(f"dates were read with the {best[0]} first")
+    return layouts[best[0]]
+
+
+def _settle_day_or_year(days: pd.DataFrame, column: Column) -> dict[str, str]:
+    """Jan 05 is a month and a year, or a month and a day."""
+    days = days[days["sorts"] == "bn"]
+    if days.empty or not days[1].between(1, 31).all():
+        return {}
+    meanings = {"year": "a month and a year", "day": f"a month and a day (of {LEAP_YEAR})"}
+    is_day = column.choose("short_dates", days["cell"].iloc[0], meanings) == "day"
+    return {"bn": "md"} if is_day else {}
+
+
+def _settle_century(years: np.ndarray, days: pd.DataFrame, column: Column) -> int:
+    """The usual century is doubted if it puts dates in the future, or far from the others."""
+    is_short, now = years < 100, datetime.date.today().year
+    last = column.options.last_year or column.precedent.get("last_year", USUAL_LAST_YEAR)
+    if not is_short.any():
+        return last
+    full = {end: _full_years(years[is_short], end) for end in (last, USUAL_LAST_YEAR, now, 1999)}
+    is_odd = full[last].max() > now or np.ptp(full[last]) > max(50, np.ptp(full[1999]))
+    if not column.options.last_year and (is_odd or np.any(full[last] != full[USUAL_LAST_YEAR])):
+        at = int(full[last].argmax())
+        meanings: dict[int, str] = {}
+        for end in [now, *full] if np.ptp(full[now]) < np.ptp(full[last]) else full:
+            meaning = f"{full[end][at]} (the column then ends in {full[end].max()})"
+            if meaning not in meanings.values():
+                meanings[end] = meaning
+        last = column.choose("last_year", days["cell"][is_short].iloc[at], meanings)
+    column.style["last_year"] = last
+    column.remarks.append(f"two digits were read as a year from {last - 99} to {last}")
+    return last

@@ -1,12 +1,13 @@
 """What can be seen of a file that was refused, so that the learner can choose how to read it."""
 
+import csv
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..common.errors import DataError
 from .encodings import previews
 from .receipt import Receipt
-from .source import guess_encoding, refuse_other_formats
+from .source import decode, refuse_other_formats
 from .table import ReadOptions
 from .workbook import Workbook, is_workbook
 
@@ -23,7 +24,7 @@ class Glance:
 def glance(data: bytes, options: ReadOptions) -> Glance:
     """It is empty for a file that no option could make readable."""
     seen = Glance()
-    with suppress(DataError, LookupError, UnicodeError):
+    with suppress(DataError, csv.Error):
         if is_workbook(data):
             book = Workbook(data)
             seen.sheets = book.sheets
@@ -31,7 +32,6 @@ def glance(data: bytes, options: ReadOptions) -> Glance:
         else:
             refuse_other_formats(data)
             seen.previews = previews(data)
-            encoding = options.encoding or guess_encoding(data)
-            lines = data[: 2**16].decode(encoding, "replace").splitlines()[:LINES]
-        seen.lines = [line[:CHARACTERS].replace("\0", "") for line in lines]
+            lines = decode(data, options.encoding)[0][: 2**16].decode(errors="ignore").splitlines()
+        seen.lines = [line[:CHARACTERS] for line in lines[:LINES]]
     return seen

@@ -1,9 +1,8 @@
-"""Cells as text, in the one form that both text files and sheets are brought to."""
+"""Columns of text, and how to search them without a Python string for each cell."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import islice, zip_longest
-from typing import Protocol, TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +11,6 @@ import pyarrow.compute as pc
 Row = list[str]
 Cells: TypeAlias = pa.ChunkedArray  # A column of text. An empty cell is null.
 
-BATCH_CELLS = 100_000
 JUDGED_COLUMNS = 60
 
 
@@ -24,7 +22,6 @@ class Grid:
     surplus: list[Cells]
     rows: np.ndarray  # The number that each row has in the file.
     is_short: np.ndarray
-    stored_as_numbers: set[int] = field(default_factory=set)  # Columns of a sheet.
 
     def only(self, keep: np.ndarray) -> "Grid":
         size = np.count_nonzero(keep)
@@ -33,45 +30,13 @@ class Grid:
             [cells[:size] if is_prefix else cells.filter(keep) for cells in part]
             for part in (self.columns, self.surplus)
         )
-        return Grid(columns, surplus, self.rows[keep], self.is_short[keep], self.stored_as_numbers)
+        return Grid(columns, surplus, self.rows[keep], self.is_short[keep])
 
     def rows_at(self, positions: np.ndarray) -> list[Row]:
         first, last = int(positions[0]), int(positions[-1])  # `take` would copy whole columns.
         near = (cells[first : last + 1] for cells in self.columns[:JUDGED_COLUMNS])
         columns = [cells.take(positions - first).to_pylist() for cells in near]
         return [[(cell or "").strip() for cell in row] for row in zip(*columns, strict=True)]
-
-
-class Page(Protocol):
-    """A text file or a sheet. Its first rows show where the table is; then it is read whole."""
-
-    head: list[Row]
-
-    def grid(self, start: int, width: int) -> Grid: ...
-
-
-@dataclass
-class RowsPage:
-    """Rows that are split already. Nothing can shift, so a cell beside the table is a column."""
-
-    rows: list[Row]
-    head: list[Row]
-    stored_as_numbers: set[int] = field(default_factory=set)
-
-    def grid(self, start: int, width: int) -> Grid:
-        columns = to_table(self.rows[start:], max(map(len, self.rows))).columns
-        rows = np.arange(start, len(self.rows)) + 1
-        return Grid(columns, [], rows, np.zeros(len(rows), bool), self.stored_as_numbers)
-
-
-def to_table(rows: Iterable[Sequence[str]], width: int) -> pa.Table:
-    """Rows padded to one width, a batch at a time so that few Python strings are alive."""
-    remaining = iter(rows)
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    while batch := list(islice(remaining, BATCH_CELLS // width + 100)):
-        for column, (_, *cells) in zip(chunks, zip_longest(range(width), *batch), strict=False):
-            column.append(pa.array([cell or None for cell in cells], pa.string()))
-    return pa.table({str(at): pa.chunked_array(c, pa.string()) for at, c in enumerate(chunks)})
 
 
 def filled(row: Row) -> int:
@@ -109,3 +74,10 @@ def distinct(cells: Cells | pa.Array) -> tuple[pa.Array, np.ndarray]:
     chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
     texts = chunks[-1].dictionary.fill_null("")
     return texts, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
+
+
+def positions_by_text(cells: Cells | pa.Array) -> dict[str, np.ndarray]:
+    """Where each text stands, unless it is empty."""
+    texts, which = distinct(cells)
+    positions = np.split(pc.sort_indices(which).to_numpy(), np.bincount(which).cumsum()[:-1])
+    return {text: at for text, at in zip(texts.to_pylist(), positions, strict=True) if text}

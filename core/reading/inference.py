@@ -7,7 +7,6 @@ table if these are new rows. A reading that rests on the last, or on nothing, is
 import re
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,12 @@ import pyarrow as pa
 
 from ..common.wording import names, quote
 from .column import Column
-from .dates import read_dates, read_day_counts, read_times
+from .dates import read_dates, read_day_counts
 from .kinds import kind_of
 from .labels import read_labels
 from .numbers import read_numbers, read_plain
 from .receipt import Receipt
+from .times import read_times
 from .totals import MENTION
 
 MANY_ROWS = 20_000  # From here on, a column is worth a thread.
@@ -34,7 +34,7 @@ def read_columns(unread: dict[str, Column], receipt: Receipt) -> tuple[dict[str,
     def read(name: str, **settled: Any) -> Column:
         blank = unread[name]
         with np.errstate(over="ignore", invalid="ignore"):
-            column = _read(name, replace(blank, options=replace(blank.options, **settled)))
+            column = _read(name, blank.copy(**settled))
         if not column.doubts and not settled:
             column.cells = blank.cells = None  # The text takes more room than the values.
         if len(column.values) > 20 * MANY_ROWS:
@@ -100,16 +100,15 @@ def _ask(columns: dict[str, Column], receipt: Receipt) -> None:
 
 
 def _read(name: str, blank: Column) -> Column:
-    def fresh() -> Column:
-        return Column(blank.cells, blank.options, blank.separator, blank.precedent)
-
     wanted = dict(blank.options.column_types).get(name) or blank.precedent.get("type")
     if wanted == "label":
-        return read_labels(fresh())
+        return read_labels(blank.copy())
     if wanted == "date":
-        return read_day_counts(fresh()) or read_dates(fresh(), compact=True)
-    if plain := read_plain(fresh()):
-        return plain if wanted or "decimal" in plain.style else _as_code(name, fresh()) or plain
+        return read_day_counts(blank.copy()) or read_dates(blank.copy(), compact=True)
+    if plain := read_plain(blank.copy()):
+        return (
+            plain if wanted or "decimal" in plain.style else _as_code(name, blank.copy()) or plain
+        )
 
     cells = blank.cells.drop_null() if blank.cells.null_count else blank.cells
     sample = (
@@ -118,16 +117,16 @@ def _read(name: str, blank: Column) -> Column:
     kinds = Counter(map(kind_of, sample))
     numbers = kinds["number"] + kinds["quantity"]
     if not wanted and kinds["text"] > 2 * (numbers + kinds["date"] + kinds["time"]):
-        return read_labels(fresh())
+        return read_labels(blank.copy())
     if kinds["time"] > numbers + kinds["date"]:
-        column = read_times(fresh())
+        column = read_times(blank.copy())
     elif kinds["date"] > numbers and not wanted:
-        column = read_dates(fresh())
+        column = read_dates(blank.copy())
     else:
-        column = read_numbers(fresh())
+        column = read_numbers(blank.copy())
     if wanted or not column.unread or (objection := _objection(column)) is None:
         return column
-    labels = read_labels(fresh())
+    labels = read_labels(blank.copy())
     labels.remarks += filter(None, [objection])
     return labels
 
@@ -154,7 +153,9 @@ def _objection(column: Column) -> str | None:
         # A column of None and Unknown, or of * and **, is labels; one of NA and ? is empty.
         is_wordy = any(re.fullmatch(r"[A-Z][a-z]{3,}|\*+", text) for text in column.unread)
         return "" if strays or is_wordy else None
-    words = Counter({text: len(rows) for text, rows in strays.items() if not MENTION.search(text)})
+    words = Counter(
+        {text: len(rows) for text, rows in strays.items() if not re.search(MENTION, text)}
+    )
     if not words:
         return None
 

@@ -7,9 +7,10 @@ from statistics import median_high
 from typing import Literal
 
 from .column import LONGEST_VALUE, is_missing
-from .dates import TIME, is_date
+from .dates import is_date
 from .grid import JUDGED_COLUMNS, Row, filled
 from .numbers import spelling_of
+from .times import TIME
 
 Kind = Literal["blank", "missing", "number", "quantity", "date", "time", "text"]
 VALUES = frozenset({"number", "quantity", "date", "time"})

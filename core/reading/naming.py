@@ -7,9 +7,10 @@ from itertools import zip_longest
 from ..common.errors import DataError
 from ..common.wording import count, names, quote
 from .grid import Cells, Row, blank, filled, span
-from .header import is_index_name, unmarked
+from .header import unmarked
 from .kinds import Profile, kind_of, usual_length
 from .receipt import Receipt
+from .source import EMPTY
 
 ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)""")
 
@@ -35,9 +36,10 @@ def headings(
     row = unmarked(head[header], profile)
     if header and row == head[header] and not profile.is_spaced:
         row = _with_groups(row, head[header - 1])
-    is_stacked = sum(filled(above) == len(row) for above in head[: start - 1][-2:]) == 2
-    if is_stacked and start > header + 1 and is_index_name(head[start - 1]):
-        row = [head[start - 1][0], *row[1:]]
+    # Under two rows of names, pandas gives the first column's name a row of its own.
+    *stack, last = head[:start][-3:]
+    if start > header + 1 and list(map(filled, stack)) == [len(row), len(row)] and span(last) == 1:
+        row = [last[0], *row[1:]]
     # Rows that all run past the header hold more columns. If only some do, they are faulty.
     reach = min(max(map(span, data), default=0), length) if length > len(row) else length
     if reach <= len(row) or sum(len(cells) == length for cells in data) <= 0.9 * len(data):
@@ -101,7 +103,7 @@ def name_columns(columns: list[Cells], above: Row, receipt: Receipt) -> dict[str
             last_column=gap,
         )
     if not kept:
-        raise DataError("The file is empty. Choose a file that holds a table.")
+        raise DataError(EMPTY)
     return _unique_names(kept, receipt)
 
 

@@ -5,10 +5,9 @@ in Python; Arrow then cuts out the digits of every cell and rounds them correctl
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from operator import itemgetter
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +15,7 @@ import pyarrow.compute as pc
 
 from ..common.wording import quote
 from .column import LONGEST_VALUE, Column
-from .grid import Cells, distinct
+from .grid import positions_by_text
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱₦฿¢]|Rs\.?|Rp\.?|kr\.?|zł|Kč"
@@ -47,14 +46,16 @@ MANTISSA = {
 COULD_BE_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 FLAG = re.compile(" (?!d$)[bdepu]{1,3}")  # Statistics offices mark an estimate 5.2 e.
 AREA_OR_VOLUME = re.compile(r"(?<=[mt])[23]$")
-UNTIDY = re.compile(r"^\s|\s$|[！-～]|[mt]9$")
+UNTIDY = re.compile(r"[！-～]|[mt]9$")  # Wide characters; and the 2 of m2 is no digit.
 SWAP_MARKS = bytes.maketrans(b".,", b",.")
+AS_PYTHON = bytes.maketrans(b",dD", b".ee")
 NINES = bytes.maketrans(b"012345678", b"999999999")
 USUAL_GAPS = {"NA", "N/A", "n/a", "?", "null", "NULL", "None", "-", "#N/A"}
 COMMA_REMARK = "the comma was read as the decimal mark"
 
 
-class Spelling(NamedTuple):
+@dataclass
+class Spelling:
     before: str
     digits: str
     after: str
@@ -63,6 +64,7 @@ class Spelling(NamedTuple):
     unit: str
     footnote: str
     marks: str  # The decimal marks with which the digits make sense: ".", "," or both.
+    rows: np.ndarray = field(init=False)  # The cells of a column that have this shape.
 
 
 def spelling_of(cell: str) -> Spelling | None:
@@ -86,16 +88,16 @@ def read_plain(column: Column) -> Column | None:
     """Most columns need no more than Arrow's own conversion, and leave no doubt."""
     cells = column.cells
     first = [cell for cell in cells[:200].to_pylist() if cell]
-    has_gaps = not USUAL_GAPS.isdisjoint(first)
+    gaps = USUAL_GAPS.intersection(first)
     mark = "," if "," in "".join(first) else "."
     values, end = np.empty(len(cells)), 0
     try:
         # Python gives up on a column of words sooner than Arrow does.
-        for cell in set(first[:20]) - USUAL_GAPS:
+        for cell in set(first[:20]) - gaps:
             float(cell.replace(",", "."))
         for chunk in cells.chunks:
-            if has_gaps:
-                chunk = pc.if_else(pc.is_in(chunk, pa.array(USUAL_GAPS)), None, chunk)
+            for gap in gaps:
+                chunk = pc.if_else(pc.equal(chunk, gap), None, chunk)
             if mark == ",":
                 chunk = _translated(chunk, SWAP_MARKS)
             start, end = end, end + len(chunk)
@@ -120,151 +122,119 @@ def _translated(chunk: pa.Array, table: bytes) -> pa.Array:
     return pa.Array.from_buffers(pa.string(), len(chunk), buffers, offset=chunk.offset)
 
 
-class Shapes:
-    """A column's cells, grouped by shape. `found` has the spelling of each shape of a number."""
-
-    def __init__(self, text: Cells) -> None:
-        shapes = self._group(text)
-        if any(map(UNTIDY.search, shapes)):
-            if any(re.search("[！-～]", shape) for shape in shapes):
-                text = pc.utf8_normalize(text, "NFKC")
-            text = pc.utf8_trim_whitespace(text)
-            if any(re.search(r"[mt]9", shape) for shape in shapes):  # The 2 of m2 is no digit.
-                text = pc.replace_substring_regex(text, "([mt])2$", r"\1²")
-                text = pc.replace_substring_regex(text, "([mt])3$", r"\1³")
-            shapes = self._group(text)
-        self.text, self._amounts = text, np.bincount(self._shape_of_cell)
-        self.found = {at: s for at, shape in enumerate(shapes) if (s := spelling_of(shape))}
-
-    def _group(self, text: Cells) -> list[str]:
-        nines = pa.chunked_array(_translated(chunk, NINES) for chunk in text.chunks)
-        shapes, self._shape_of_cell = distinct(nines)
-        return shapes.to_pylist()
-
-    def count(self, shapes: Iterable[int]) -> int:
-        return int(self._amounts[list(shapes)].sum())
-
-    def where(self, shapes: list[int]) -> np.ndarray:
-        return np.isin(np.arange(len(self._amounts)), shapes)[self._shape_of_cell]
-
-    def example(self, shapes: list[int]) -> str:
-        return self.text[int(self.where(shapes[:1]).argmax())].as_py()
-
-
 def read_numbers(column: Column) -> Column:
     """Numbers in one unit. A cell in another unit is missing."""
-    shapes = Shapes(column.cells)
-    _settle_decimal_mark(shapes, column)
-    mark = column.style.get("decimal", ".")
-    shapes.found = _with_flags_as_footnotes(
-        {at: s for at, s in shapes.found.items() if mark in s.marks}
-    )
-    _settle_multipliers(shapes, column)
-    kept = _in_one_unit(shapes, column)
+    text = pc.utf8_trim_whitespace(column.cells).combine_chunks()
+    shapes = positions_by_text(_translated(text, NINES))
+    if any(map(UNTIDY.search, shapes)):
+        text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), "([mt])2$", r"\1²")
+        text = pc.replace_substring_regex(text, "([mt])3$", r"\1³")
+        shapes = positions_by_text(_translated(text, NINES))
+    found = []
+    for shape, rows in shapes.items():
+        if spelling := spelling_of(shape):
+            spelling.rows = rows
+            found.append(spelling)
 
-    used = {character for spelling in kept.values() for character in spelling.digits}
-    changes = dict.fromkeys(GROUPERS + ".,", "") | {mark: ".", "d": "e", "D": "e"}
-    changes = {old: new for old, new in changes.items() if old in used and old != new}
-    changes = dict(sorted(changes.items(), key=itemgetter(1)))  # Points go before one is put in.
-    cuts = defaultdict(list)
-    for at, s in kept.items():
-        power = POWERS.get(s.unit, 0) if column.style.get("multipliers") else 0
-        cuts[len(s.before.encode()), len(s.after.encode()), power, s.sign].append(at)
-    values = np.full(len(column.cells), np.nan)
-    for (before, after, power, sign), alike in cuts.items():
-        rows = shapes.where(alike)
-        digits = (shapes.text if rows.all() else shapes.text.filter(rows)).cast(pa.binary())
-        digits = pc.binary_slice(digits, before, -after or 4 * LONGEST_VALUE)
-        for old, new in changes.items():
-            digits = pc.replace_substring(digits, old, new)
-        if power:  # In the text, since 1.1 × 1000 is not exactly 1100 in floating point.
-            digits = pc.binary_join_element_wise(digits, b"e%d" % power, b"")
-        values[rows] = sign * digits.cast(pa.float64()).to_numpy()
-    if len(kept) < len(shapes.found):
-        values[pc.equal(shapes.text, "0").fill_null(False).to_numpy()] = 0  # Nothing, in any unit.
+    mark = _settle_decimal_mark(found, text, column)
+    found = [spelling for spelling in found if mark in spelling.marks]
+    with_unit = [spelling for spelling in found if spelling.unit or spelling.currency]
+    if len(with_unit) < len(found) and all(FLAG.fullmatch(s.after) for s in with_unit):
+        for spelling in with_unit:
+            spelling.unit, spelling.footnote = "", spelling.unit
+    found = _settle_multipliers(found, text, column)
+    kept = _in_one_unit(found, column)
+
+    values = np.full(len(text), np.nan)
+    for spelling in kept:
+        power = POWERS.get(spelling.unit, 0) if column.style.get("multipliers") else 0
+        values[spelling.rows] = _convert(text.take(spelling.rows), spelling, mark, power)
+    if len(kept) < len(found):
+        values[pc.equal(text, "0").fill_null(False).to_numpy(False)] = 0  # Nothing, in any unit.
     values[np.isinf(values)] = np.nan
-    column.remarks += _remarks(list(kept.values()), changes, column)
+    column.remarks += _remarks(kept, mark, column)
     return column.finish(values)
 
 
-def _settle_decimal_mark(shapes: Shapes, column: Column) -> None:
+def _convert(cells: pa.Array, spelling: Spelling, mark: str, power: int) -> np.ndarray:
+    start = len(spelling.before.encode())
+    digits = pc.binary_slice(cells.cast(pa.binary()), start, start + len(spelling.digits.encode()))
+    for grouper in set(spelling.digits) & set(GROUPERS + ".,") - {mark}:
+        digits = pc.replace_substring(digits, grouper, "")
+    if power:  # In the text, since 1.1 × 1000 is not exactly 1100 in floating point.
+        digits = pc.binary_join_element_wise(digits, b"e%d" % power, b"")
+    return spelling.sign * _translated(digits, AS_PYTHON).cast(pa.float64()).to_numpy()
+
+
+def _count(spellings: Iterable[Spelling]) -> int:
+    return sum(len(spelling.rows) for spelling in spellings)
+
+
+def _settle_decimal_mark(found: list[Spelling], text: pa.Array, column: Column) -> str:
     """The mark that most cells insist on. A cell such as 1,234 insists on neither."""
-    found = shapes.found
-    votes = {mark: shapes.count(at for at in found if found[at].marks == mark) for mark in ".,"}
-    unclear = [at for at, s in found.items() if s.marks == ".," and set(s.digits) & set(".,")]
+    votes = {mark: _count(s for s in found if s.marks == mark) for mark in ".,"}
+    unclear = [s for s in found if s.marks == ".," and set(s.digits) & set(".,")]
     if unclear and not any(votes.values()):
         for mark in ".,":  # Thousands never start with a zero.
-            votes[mark] = pc.sum(pc.match_substring_regex(shapes.text, rf"^\D*0[{mark}]\d")).as_py()
+            votes[mark] = pc.sum(pc.match_substring_regex(text, rf"^\D*0[{mark}]\d")).as_py()
     if any(votes.values()):
         column.style["decimal"] = max(
-            column.options.decimal or ".", ".", ",", key=votes.__getitem__
+            [column.options.decimal or ".", *votes], key=votes.__getitem__
         )
     elif unclear:
-        cell = shapes.example(unclear)
+        cell = text[unclear[0].rows[0]].as_py()
         digits = re.findall(r"\d+[.,]\d+", cell)[0]
         own, other = (",", ".") if "," in digits else (".", ",")
         readings = {own: digits.replace(",", "."), other: digits.replace(own, "")}
         # Semicolons are used where the comma is taken. But 1.250 there is only likely to be a
         # thousand and more if it stands among whole numbers such as 850.
-        has_hundreds = any(spelling.digits == "999" for spelling in found.values())
+        has_hundreds = any(spelling.digits == "999" for spelling in found)
         first = "," if column.separator == ";" and (own == "," or has_hundreds) else "."
         column.choose("decimal", cell, {first: readings[first]} | readings)
+    return column.style.get("decimal", ".")
 
 
-def _with_flags_as_footnotes(found: dict[int, Spelling]) -> dict[int, Spelling]:
-    marked = {at: s for at, s in found.items() if s.unit or s.currency}
-    if len(marked) == len(found) or not all(FLAG.fullmatch(s.after) for s in marked.values()):
-        return found
-    return found | {at: s._replace(unit="", footnote=s.unit) for at, s in marked.items()}
-
-
-def _settle_multipliers(shapes: Shapes, column: Column) -> None:
+def _settle_multipliers(found: list[Spelling], text: pa.Array, column: Column) -> list[Spelling]:
     """Whether k, M and B mean thousands and more here. Alone, K is kelvin and m metres."""
-    found = shapes.found
-    units = {spelling.unit for spelling in found.values()}
-    scaled = [at for at in found if found[at].unit in POWERS]
+    units, was_scaled = {s.unit for s in found}, column.precedent.get("multipliers")
+    scaled = [spelling for spelling in found if spelling.unit in POWERS]
     is_plausible = (
-        column.precedent.get("multipliers")
-        or any(spelling.currency for spelling in found.values())
+        was_scaled
+        or any(spelling.currency for spelling in found)
         or not units.isdisjoint({"k", "mn", "bn", "thousand", "million", "billion"})
         or len(units & {"", "K", "M", "B"}) > 1
     )
-    has_exponent = any(re.search("[eEdD]", found[at].digits) for at in scaled)
+    is_unit = column.precedent.get("unit") in units - {""}
     if (
         not scaled
         or not is_plausible
-        or has_exponent
-        or column.precedent.get("unit") in units - {""}
+        or is_unit
+        or any(set(s.digits) & set("eEdD") for s in scaled)
     ):
-        return
-    enough = min(max(2, shapes.count(found) / 10), shapes.count(found) / 2)
-    readings = {False: "missing", True: f"a number times {10 ** POWERS[found[scaled[0]].unit]:,}"}
-    if shapes.count(scaled) >= enough or column.precedent.get("multipliers"):
+        return found
+    readings = {False: "missing", True: f"a number times {10 ** POWERS[scaled[0].unit]:,}"}
+    if was_scaled or _count(scaled) >= min(max(2, _count(found) / 10), _count(found) / 2):
         column.style["multipliers"] = True
-    elif not column.choose("multipliers", shapes.example(scaled), readings):
-        shapes.found = {at: s for at, s in found.items() if s.unit not in POWERS}
+    elif not column.choose("multipliers", text[scaled[0].rows[0]].as_py(), readings):
+        return [spelling for spelling in found if spelling.unit not in POWERS]
+    return found
 
 
-def _in_one_unit(shapes: Shapes, column: Column) -> dict[int, Spelling]:
+def _in_one_unit(found: list[Spelling], column: Column) -> list[Spelling]:
     """The spellings in the commonest unit. New rows may be in the training unit, or bare."""
-    found = shapes.found
-    currencies = {spelling.currency for spelling in found.values()} - {""}
+    currencies = {spelling.currency for spelling in found} - {""}
     # Accounts often put the currency sign on the first amount only.
     implied = currencies.pop() if len(currencies) == 1 else ""
-    units, totals = {}, Counter[str]()
-    for at, spelling in found.items():
+    by_unit = defaultdict(list)
+    for spelling in found:
         is_multiplier = column.style.get("multipliers") and spelling.unit in POWERS
         unit = "" if is_multiplier else _singular(spelling.unit)
-        units[at] = f"{spelling.currency or implied} {unit}".strip()
-        totals[units[at]] += shapes.count([at])
-    unit = column.precedent.get("unit") or max(totals, key=totals.__getitem__, default="")
-    column.style |= {"unit": unit, "units": sorted(totals)}
-    is_new = bool(column.precedent)
-    return {
-        at: spelling
-        for at, spelling in found.items()
-        if units[at] == unit or (is_new and not spelling.currency and not units[at].strip(implied))
-    }
+        by_unit[f"{spelling.currency or implied} {unit}".strip()].append(spelling)
+    commonest = max(by_unit, key=lambda unit: _count(by_unit[unit]), default="")
+    unit = column.precedent.get("unit") or commonest
+    column.style |= {"unit": unit, "units": sorted(by_unit)}
+    bare = by_unit[implied] if column.precedent and unit != implied else []
+    return by_unit[unit] + [spelling for spelling in bare if not spelling.currency]
 
 
 def _singular(unit: str) -> str:
@@ -275,14 +245,15 @@ def _singular(unit: str) -> str:
     return unit if len(unit) < 2 or (unit[0] in "mM" and len(unit) < 4) else unit.lower()
 
 
-def _remarks(spellings: list[Spelling], changes: dict[str, str], column: Column) -> list[str]:
+def _remarks(spellings: list[Spelling], mark: str, column: Column) -> list[str]:
     unit = next((f"{s.currency} {s.unit}".strip() for s in spellings if s.currency or s.unit), "")
     is_scaled = column.style.get("multipliers")
     unit = column.style["unit"] if is_scaled else unit
     footnote = max((spelling.footnote for spelling in spellings), default="").replace("9", "1")
+    marks = set("".join(spelling.digits for spelling in spellings)) & set(GROUPERS + ".,")
     remarks = {
-        COMMA_REMARK: changes.get(",") == ".",
-        "the marks between thousands were removed": "" in changes.values(),
+        COMMA_REMARK: mark == "," and mark in marks,
+        "the marks between thousands were removed": marks - {mark},
         "the percent sign was removed, so 12% is 12": unit == "%",
         f"the unit {quote(unit)} was removed from the numbers": unit not in ("", "%"),
         "endings such as k and M were read as thousands and millions": is_scaled,

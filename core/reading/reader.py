@@ -13,19 +13,20 @@ from ..common.wording import names
 from ..data.features import column_kind
 from .column import Column
 from .encodings import ask_encoding, previews
-from .grid import Cells, Grid, Page, Row, RowsPage, span
+from .grid import Cells, Grid, Row, span
 from .header import find_header
 from .inference import read_columns
 from .kinds import Profile, kind_of
-from .limits import HEAD_ROWS, MEGABYTE, check_shape
+from .limits import MEGABYTE, check_shape
 from .naming import declared_names, headings, name_columns
 from .new_rows import every_row, matched, set_aside_unplaced
+from .page import Page, as_text
 from .receipt import Receipt, row_list
 from .rows import data_rows
 from .source import Source, decode, load
 from .stand_ins import settle_stand_ins
 from .table import AUTOMATIC, ReadOptions, Style, Table
-from .text import SPACES, TextPage
+from .text import SPACES, open_text
 from .totals import summary_rows
 from .workbook import Workbook, is_workbook
 
@@ -75,17 +76,15 @@ def _explained(
 
 def _read(data: bytes, receipt: Receipt, precedents: dict[str, Style], as_typed: bool) -> Table:
     options = receipt.options
-    page, used, sheets = _open(data, receipt)
+    page, used, book = _open(data, receipt)
     grid, above, header_row = _find_table(page, used.separator == SPACES, precedents, receipt)
     del page
     separator = used.separator if len(above) > 1 else None
-    with_point = replace(options, decimal=".")
-    unread = {
-        name: Column(
-            grid.columns[at], with_point if at in grid.stored_as_numbers else options, separator
-        )
-        for name, at in name_columns(grid.columns, above, receipt).items()
-    }
+    unread = {}
+    for name, at in name_columns(grid.columns, above, receipt).items():
+        is_stored = book and at in book.with_fractions and not options.turned
+        own = replace(options, decimal=".") if is_stored else options
+        unread[name] = Column(grid.columns[at], own, separator)
     typed = {name: column.cells for name, column in unread.items() if as_typed}
     if precedents:
         unread = matched(unread, precedents)
@@ -96,19 +95,20 @@ def _read(data: bytes, receipt: Receipt, precedents: dict[str, Style], as_typed:
     totals = [] if precedents else summary_rows(list(columns.values()), rows, receipt)
     frame = _frame(columns, rows, totals, receipt)
 
-    is_unicode = (used.encoding or "utf").startswith("utf")
+    is_unicode = (used.encoding or "utf").lower().startswith("utf")
+    languages = {} if is_unicode else previews(data)
     if not is_unicode and not options.encoding:
-        ask_encoding(data, above, receipt)
+        ask_encoding(data, languages, receipt)
     types = tuple(pair for pair in options.column_types if pair[0] in columns)
     return Table(
         frame,
         receipt.summary(),
         tuple(receipt.assumptions),
-        sheets,
+        book.sheets if book else (),
         replace(used, header_row=header_row, column_types=types, **settled),
         {name: column.style for name, column in columns.items()},
         _text_frame(typed, totals) if as_typed else pd.DataFrame(),
-        {} if is_unicode else previews(data),
+        languages,
     )
 
 
@@ -142,27 +142,22 @@ def _find_table(
     return grid.only(keep), above, header_row
 
 
-def _open(data: bytes, receipt: Receipt) -> tuple[Page, ReadOptions, tuple[str, ...]]:
-    """The page to read, the options that opened it, and the names of a workbook's sheets."""
+def _open(data: bytes, receipt: Receipt) -> tuple[Page, ReadOptions, Workbook | None]:
+    """The page to read, the options that opened it, and any workbook that it is part of."""
     options = receipt.options
-    page: Page
-    sheets: tuple[str, ...] = ()
-    if is_workbook(data):
-        book = Workbook(data)
+    if book := Workbook(data) if is_workbook(data) else None:
         name, page = book.page(receipt)
-        used, sheets = replace(options, sheet=name, encoding=None, separator=None), book.sheets
+        used = replace(options, sheet=name, encoding=None, separator=None)
     else:
         text, encoding = decode(data, options.encoding)
-        page = text_page = TextPage(text, options)
-        used = replace(options, sheet=None, encoding=encoding, separator=text_page.separator)
+        page, separator = open_text(text, options)
+        used = replace(options, sheet=None, encoding=encoding, separator=separator)
     if not any(map(any, page.head)):
         raise DataError("The file is empty at the top. Remove any empty rows above the table.")
     if options.turned:
-        width = max(map(len, page.head))
-        columns = page.grid(0, width).columns
-        rows = [[cell or "" for cell in column.to_pylist()] for column in columns]
-        page = RowsPage(rows, [list(map(str.strip, row)) for row in rows[:HEAD_ROWS]])
-    return page, used, sheets
+        columns = page.grid(0, max(map(len, page.head))).columns
+        page = Page(as_text(column.to_pylist() for column in columns), options.header_row)
+    return page, used, book
 
 
 def _runs_across(rows: list[Row]) -> bool:

@@ -13,9 +13,9 @@ from .limits import HEAD_ROWS
 from .receipt import Receipt, quote_row, row_list
 
 MOST_GAPS, LONGEST_TITLE = 30, 12
-FOOTNOTE = re.compile(r"[*†©(\[]|.*:(\s|$)")
+FOOTNOTE = re.compile(r"[*†©(\[]\D|.*:(\s|$)|(\S+ ){3}")
 CREDIT = re.compile(
-    r"(?i)©|```|(\w+ )?(sources?|notes?|quelle|fuente):|(generated|exported|updated) ?(on|at|by|:)"
+    r"(?i)©|```|# |(\w+ )?(sources?|notes?|quelle|fuente):|(generated|exported|updated) ?(on|at|by)"
 )
 TOO_LONG = "more cells than the table has columns, so it is unclear which cell goes where"
 
@@ -27,12 +27,14 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
     is_lone = blank(grid.columns[:0:-1], size) & ~is_long  # Nothing after the first cell.
     is_empty = is_lone & blank(grid.columns[:1], size) if is_lone.any() else is_lone
     keep = ~is_empty
+    if not keep.any():
+        return keep
 
     def skip(rows: np.ndarray, reason: str) -> None:
         receipt.skipped(grid.rows[rows & keep], reason)
         keep[rows] = False
 
-    end = size - int(keep[::-1].argmax()) if keep.any() else 0
+    end = size - int(keep[::-1].argmax())
     receipt.skipped(grid.rows[:end][is_empty[:end]], "empty")
     is_header = np.zeros(size, bool)
     for header in headers:
@@ -52,9 +54,8 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
     elif any(map(any, footer := _footer(grid, end, profile))):
         is_footer = np.arange(size) >= end - len(footer)
         skip(is_footer, f"text below the table ({quote_row(next(filter(any, footer)))})")
-    skip(_comments(grid, profile), "comments")
-    if len(grid.columns) > 1 and profile.value_kinds:
-        skip(_headings(grid, is_lone & keep, is_header, profile), "a heading between the rows")
+
+    skip(_text_between(grid, is_lone & keep, is_header, profile), "a comment or a heading")
 
     if np.count_nonzero(is_long & keep) > max(2, keep.sum() / 5):
         raise DataError(
@@ -80,86 +81,69 @@ def note_short_rows(rows: np.ndarray, profile: Profile, receipt: Receipt) -> Non
         receipt.note(text)
 
 
-def _comments(grid: Grid, profile: Profile) -> np.ndarray:
-    """Rows that start with # and a space, or with # and hold no values."""
-    is_marked = np.array(pc.starts_with(grid.columns[0], "#").fill_null(False))
-    if is_marked.sum() > max(HEAD_ROWS, len(is_marked) / 2):
-        return np.zeros_like(is_marked)
-    if is_marked.any():
-        is_marked[is_marked] = [
-            is_comment(row[0])
-            and (row[0].partition(" ")[0] == "#" or not profile.tally(row)[0])
-            and (bool(profile.value_kinds) or filled(row) < profile.fill)
-            for row in grid.rows_at(np.flatnonzero(is_marked))
-        ]
-    return is_marked
+def _is_text(row: Row, is_apart: bool, profile: Profile) -> bool:
+    """One sign is not enough: a row of data may lack its numbers, or be Alien: Covenant."""
+    first = next(filter(None, row), "")[:LONGEST_VALUE]
+    fitting, other = profile.tally(row)
+    is_sparse = filled(row) < min(profile.fill, JUDGED_COLUMNS)
+    lacks_values = (not fitting or other > fitting) if profile.value_kinds else is_sparse
+    reads_as_note = is_comment(first) or (bool(FOOTNOTE.match(first)) and is_sparse)
+    is_out_of_place = profile.tally(row[:1])[1] > 0
+    signs = sum([lacks_values, reads_as_note, is_out_of_place, is_apart])
+    is_text = signs > 1 or is_rule(row) or bool(CREDIT.match(first))
+    return is_text and not profile.shared_labels(row)
 
 
-def _headings(
+def _text_between(
     grid: Grid, is_lone: np.ndarray, is_header: np.ndarray, profile: Profile
 ) -> np.ndarray:
-    """Lone words among values, or above the header again. Elsewhere they may be a row's label."""
-    if 0 not in profile.value_kinds:
-        is_lone = is_lone & (np.append(is_header[1:], False) | (grid.is_short & (profile.fill > 2)))
-    if is_lone.any():
-        cells = grid.columns[0].filter(is_lone).to_pylist()
-        is_lone[is_lone] = [kind_of(cell.strip()) == "text" for cell in cells]
-    return is_lone
+    """Only rows marked with # are suspected, and lone words that can hardly be a row's label."""
+    cells = grid.columns[0]
+    is_apart = np.append(is_header[1:], False) | (grid.is_short & (profile.fill > 2))
+    is_suspect = np.array(pc.starts_with(cells, "#").fill_null(False))
+    is_suspect &= is_suspect.mean() <= 0.5
+    if len(grid.columns) > 1 and is_lone.any():
+        is_word = pc.match_substring_regex(cells, r"^\D|\pL{3}").fill_null(False).to_numpy()
+        is_suspect |= is_lone & is_word & (is_apart | (0 in profile.value_kinds))
+    if len(suspects := np.flatnonzero(is_suspect)):
+        pairs = zip(grid.rows_at(suspects), is_apart[suspects], strict=True)
+        is_suspect[suspects] = [_is_text(row, apart, profile) for row, apart in pairs]
+    return is_suspect
 
 
 def _footer(grid: Grid, end: int, profile: Profile) -> list[Row]:
-    """The rows of text at the bottom."""
-    if end < 2 or not _is_footer(grid.rows_at(np.array([end - 1]))[0], True, profile):
+    """The rows of text at the bottom. Those after an empty row below the data stand apart."""
+    if not _is_text(grid.rows_at(np.array([end - 1]))[0], True, profile):
         return []
     rows = grid.rows_at(np.arange(max(0, end - HEAD_ROWS), end))
-    last_data = max((at for at, row in enumerate(rows) if profile.is_data(row)), default=0)
+    last_data = next((at for at in reversed(range(len(rows))) if profile.is_data(rows[at])), 0)
     gap = next((at for at in range(last_data, len(rows)) if not any(rows[at])), len(rows))
     top = len(rows)
-    while top > 1 and (not any(rows[top - 1]) or _is_footer(rows[top - 1], top > gap, profile)):
+    while top > 1 and (not any(rows[top - 1]) or _is_text(rows[top - 1], top > gap, profile)):
         top -= 1
     return rows[top:]
-
-
-def _is_footer(row: Row, is_apart: bool, profile: Profile) -> bool:
-    """A row of data may lack its numbers too, so a footer must also read like one."""
-    first = next(filter(None, row), "")[:LONGEST_VALUE]
-    if is_rule(row) or CREDIT.match(first):
-        return not profile.shared_labels(row)
-    fitting, other = profile.tally(row)
-    is_out_of_place = profile.tally(row[:1]) == (0, 1)
-    if other > fitting and (is_apart or (is_out_of_place and (other > 1 or not fitting))):
-        return True
-    is_sparse = filled(row) < min(profile.fill, JUDGED_COLUMNS)
-    is_footnote = bool(FOOTNOTE.match(first)) and kind_of(first) == "text"
-    if fitting:  # Alien: Covenant, 2017 is data, unless it stands apart from the table.
-        return is_footnote and (is_out_of_place or (is_apart and is_sparse))
-    is_sentence = filled(row) == 1 and (is_footnote or first.count(" ") >= 3)
-    return is_sparse and (is_apart or is_sentence)
 
 
 def _second_table(
     grid: Grid, is_empty: np.ndarray, is_header: np.ndarray, profile: Profile
 ) -> int | None:
-    """Where, after an empty row and any titles, come other names or rows of another length."""
+    """Where, after an empty row and any titles, come other names or shorter rows of numbers."""
     for gap in np.flatnonzero(is_empty[:-1] & ~is_empty[1:])[:MOST_GAPS] + 1:
-        if np.count_nonzero(~is_empty[:gap]) < 2:
-            continue
         positions = np.arange(gap, min(gap + LONGEST_TITLE, len(is_empty)))
         rows = grid.rows_at(positions)
-        numeric = [
-            at
-            for at, row in enumerate(rows)
-            if not is_comment(row[0])
-            and 2 * list(map(kind_of, row)).count("number") >= span(row) > 0
-        ]
         first = next((at for at, row in enumerate(rows) if profile.is_data(row)), None)
-        if first is not None and len(profile.value_kinds) > 1:
-            if (
-                first
-                and not is_header[gap : gap + first].any()
-                and profile.is_names(rows[first - 1])
-            ):
-                return int(gap)
-        elif first is None and len(numeric) > 1 and grid.is_short[positions[numeric]].all():
+        if first is None:
+            numeric = positions[list(map(_is_numeric, rows))]
+            is_other = len(numeric) > 1 and bool(grid.is_short[numeric].all())
+        else:
+            has_names = (
+                first > 0 and len(profile.value_kinds) > 1 and profile.is_names(rows[first - 1])
+            )
+            is_other = has_names and not is_header[gap : gap + first].any()
+        if is_other and np.count_nonzero(~is_empty[:gap]) > 1:
             return int(gap)
     return None
+
+
+def _is_numeric(row: Row) -> bool:
+    return not is_comment(row[0]) and 2 * list(map(kind_of, row)).count("number") >= span(row) > 0

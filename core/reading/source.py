@@ -5,7 +5,7 @@ import os
 import re
 from typing import BinaryIO
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from ..common.errors import DataError
 from ..common.wording import quote
@@ -14,6 +14,7 @@ from .limits import MAX_BYTES, check_bytes
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
 SAVE_AS_CSV = "Save the table as a CSV file or an Excel workbook (.xlsx), and try again."
+EMPTY = "The file is empty. Choose a file that holds a table."
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avi)": "an image",
@@ -30,6 +31,8 @@ OTHER_FORMATS = {
         "a list of index:value pairs"
     ),
 }
+# Unicode shows itself. For any other text this is only a start: the learner is asked.
+ASSUMED_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 CONTROL_CHARACTER = re.compile(rb"[\0-\x08\x0e-\x19]")
 
 
@@ -58,12 +61,15 @@ def load(source: Source) -> bytes:
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, which is what Arrow splits, and the encoding that it came in."""
     refuse_other_formats(data)
-    guessed = encoding or guess_encoding(data)
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16):
+        raise DataError(EMPTY)
     try:
-        is_ready = guessed == "utf-8" and not encoding
-        text = (
-            data if is_ready else data.decode(guessed, "strict" if encoding else "replace").encode()
-        )
+        if encoding:
+            text = data.decode(encoding).encode()
+        else:
+            decoded = UnicodeDammit(data, user_encodings=ASSUMED_ENCODINGS)
+            encoding = str(decoded.original_encoding)
+            text = data if encoding == "utf-8" else str(decoded.unicode_markup).encode()
     except (LookupError, ValueError) as error:
         raise DataError(
             f"The file cannot be read in the encoding {quote(encoding)}. "
@@ -77,16 +83,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "This file is not a workbook, nor text in a usual encoding. "
             f"If it is text, choose its encoding. Otherwise: {SAVE_AS_CSV}"
         )
-    return text.replace(b"\0", b"").removesuffix(b"\x1a"), guessed
-
-
-def guess_encoding(data: bytes) -> str:
-    """Unicode shows itself. For any other text this is only a start: the learner is asked."""
-    # Tables are full of symbols, which at the usual threshold would count as garbled prose.
-    match = charset_normalizer.from_bytes(
-        data, steps=1, cp_isolation=["utf_8", "utf_16"], threshold=10, preemptive_behaviour=False
-    ).best()
-    return codecs.lookup(match.encoding).name if match else "cp1252"
+    return text.replace(b"\0", b"").removesuffix(b"\x1a"), encoding
 
 
 def refuse_other_formats(data: bytes) -> None:

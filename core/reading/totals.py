@@ -5,20 +5,19 @@ The row's numbers must bear it out.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..common.wording import names
-from .column import LONGEST_VALUE, Column
+from .column import Column
 from .receipt import Receipt, row_list
 
 TOTAL = r"(?:sub-?|grand )?total[es]?|totaal|sum|summe|somme|suma|gesamt|insgesamt|合计|合計"
 STATISTICS: dict[str, Callable] = {
+    "overall|all": np.sum,
     "mean|average|avg|mittelwert|moyenne|overall|all": np.mean,
     "median": np.median,
     "min|minimum": np.min,
@@ -26,113 +25,102 @@ STATISTICS: dict[str, Callable] = {
     "count": len,
     r"std|sd|st\.? ?dev|std\.? dev|standard deviation": partial(np.std, ddof=1),
 }
-MENTION = re.compile(rf"(?i)(?:^|[ (])(?:{TOTAL}|{'|'.join(STATISTICS)})(?:$|[ :.)])")
-ENDS_IN_TOTAL = re.compile(rf"(?i)(?:^| )(?:{TOTAL})[ :.]*$")
-WORD_ALONE = re.compile(rf"(?i)(?:{TOTAL}|mean|average|median)[ :.]*")
-LABEL_COLUMNS, LAST_ROWS, MOST_MENTIONS = 3, 8, 20_000
+ANY_WORD = "|".join([TOTAL, *STATISTICS])
+AMONG_OTHERS = r"(?i)(?:^|[ (])(?:{})(?:$|[ :.)])"
+MENTION = AMONG_OTHERS.format(ANY_WORD)
+ENDS_IN_TOTAL = rf"(?i)(?:^| )(?:{TOTAL})[ :.]*$"
+LABEL_COLUMNS, LAST_ROWS = 3, 8
 
 
 def summary_rows(columns: list[Column], rows: np.ndarray, receipt: Receipt) -> list[int]:
     """The positions of the rows that sum up other rows. `rows` are their numbers in the file."""
     numbers = [column.values for column in columns if column.values.dtype == np.float64]
-    size, choice = len(rows), receipt.options.totals
-    if size < 3 or not numbers or choice == "keep":
+    choice = receipt.options.totals
+    if len(rows) < 3 or not numbers or choice == "keep":
         return []
-    labels = _mentions(columns)
-    subtotals = _subtotals(labels, numbers)
-    verdicts = dict.fromkeys(subtotals, "sure")
-    end = size
-    while end - 1 in labels and end > max(2, size - LAST_ROWS):
-        end -= 1
-    # The first row and the block of such labels at the bottom are compared with all the others.
-    for at in ({0, *range(end, size)} & labels.keys()) - verdicts.keys():
-        others = np.delete(np.arange(end), [x for x in (at, *subtotals) if x < end])
-        if at and labels[at] in columns[0].strays():  # The word stands among numbers or dates.
-            verdicts[at] = "sure"
-        elif Counter(labels.values())[labels[at]] == 1:
-            verdict = _verdict(labels[at], [(x[at], x[others]) for x in numbers], end == size - 1)
-            verdicts[at] = (
-                verdict if at or (verdict == "sure" and ENDS_IN_TOTAL.search(labels[0])) else ""
-            )
-    if size - 1 not in labels and _is_bare_total(columns, numbers):
-        verdicts[size - 1] = "sure"
+    labels = _summary_labels(columns, len(rows))
+    if len(rows) - 1 not in labels and _is_bare_total(columns, numbers):
+        receipt.skipped(rows[-1:], "the total of the other rows")
+        return [len(rows) - 1]
+    if not 0 < len(labels) < len(rows) - 1:
+        return []
 
-    def described(*wanted: str) -> str:
-        positions = sorted(at for at, verdict in verdicts.items() if verdict in wanted)
-        named = names(dict.fromkeys(labels[at] for at in positions if at in labels))
-        return f"{row_list(rows[positions])} ({named})".removesuffix(" ()") if positions else ""
+    def described(chosen: pd.Series) -> str:
+        return f"{row_list(rows[labels.index[chosen]])} ({names(labels[chosen].unique())})"
 
-    skipped = ("sure", "likely", "unlikely") if choice == "skip" else ("sure", "likely")
-    if which := described(*skipped) if choice else described("sure"):
-        receipt.note(f"Skipped {which}: a total or other summary of the data.")
-    if not choice and (which := described("likely")):
-        text = f"Skipped {which} as a total or other summary. It could also be data."
+    is_sure, is_likely, is_possible = _judge(labels, numbers)
+    is_sure |= is_possible & labels.isin(list(columns[0].strays()))  # It stands among values.
+    if choice == "skip":
+        is_sure |= is_likely | is_possible
+    if is_sure.any():
+        receipt.note(f"Skipped {described(is_sure)}: a total or other summary of the data.")
+    if (asked := is_likely & ~is_sure).any():
+        text = f"Skipped {described(asked)} as a total or other summary. It could also be data."
         receipt.assume(text, "Keep it as data", totals="keep")
-    if not choice and (which := described("unlikely")):
-        text = f"Kept {which} as data, as its numbers do not sum up the other rows."
+    if (asked := is_possible & ~is_likely & ~is_sure).any():
+        text = f"Kept {described(asked)} as data, as its numbers do not sum up the other rows."
         receipt.assume(text, "Skip it as a total", totals="skip")
-    return [at for at, verdict in verdicts.items() if verdict in skipped]
+    return labels.index[is_sure | is_likely].tolist()
 
 
-def _verdict(label: str, columns: list[tuple[float, np.ndarray]], is_alone: bool) -> str:
-    """How well a row's number in each column, beside the other rows', bears its label out."""
-    pairs = [(value, rest[~np.isnan(rest)]) for value, rest in columns if not np.isnan(value)]
-    pairs = [(value, rest) for value, rest in pairs if len(rest) > 1]
-    sums = sum(_is_near(value, rest.sum(), 0.005) for value, rest in pairs)
-    towers = sum(value > 1.5 * rest.max() > 0 for value, rest in pairs)
-    if ENDS_IN_TOTAL.search(label) and (sums or towers or not pairs):
-        return "sure" if sums > len(pairs) / 2 else "likely"  # Totals go stale, or cover cut rows.
-    # Among very few rows, numbers agree by chance. And Max, by himself, is a person.
-    if len(columns[0][1]) > 2 and not (is_alone and label.lower() in ("max", "min", "count")):
-        agree = sums + sum(_is_statistic(value, rest, label) for value, rest in pairs)
-        if agree > len(pairs) / 2 or (sums and towers > len(pairs) / 2):
-            return "likely" if " " in label else "sure"
-    return "unlikely" if WORD_ALONE.fullmatch(label) else ""
-
-
-def _mentions(columns: list[Column]) -> dict[int, str]:
-    """By position, the labels that have a word such as total."""
-    labels: dict[int, str] = {}
+def _summary_labels(columns: list[Column], size: int) -> pd.Series:
+    """By position: totals anywhere, and other statistics in a block at the bottom."""
+    found: dict[int, str] = {}
     wordy = [c for c in columns if c.strays() or not isinstance(c.values, np.ndarray)]
     for column in reversed(wordy[:LABEL_COLUMNS]):
-        values = column.values
-        found = {at: x for x, rows in column.strays().items() if MENTION.search(x) for at in rows}
+        values, strays = column.values, column.strays()
+        found |= {at: text for text in strays if re.search(MENTION, text) for at in strays[text]}
         if not isinstance(values, np.ndarray):
             texts = pd.Series(getattr(values, "categories", values))
-            if len(hits := texts[texts.str.contains(MENTION.pattern, na=False)]):
+            if len(hits := texts[texts.str.contains(MENTION, na=False)]):
                 rows = np.flatnonzero(values.isin(hits))
-                found = dict(zip(rows, values[rows], strict=True))
-        if len(found) <= MOST_MENTIONS:
-            labels |= {int(at): label[-LONGEST_VALUE:] for at, label in found.items()}
-    return labels
+                found |= zip(rows.tolist(), values[rows].tolist(), strict=True)
+    labels = pd.Series(found, dtype=object).sort_index()
+    if labels.empty:
+        return labels
+    is_last = (labels.index == np.arange(size - len(labels), size)) & (labels.index > 1)
+    is_last &= ~labels.duplicated(keep=False)
+    if is_last.sum() == 1:  # Max, by himself, is a person.
+        is_last &= ~labels.str.fullmatch("(?i)max|min|count")
+    return labels[is_last | labels.str.contains(AMONG_OTHERS.format(TOTAL))]
 
 
-def _subtotals(labels: dict[int, str], numbers: list[np.ndarray]) -> list[int]:
-    """Totals of the rows since the last total. A label counts only if it adds up every time."""
-    totals = [at for at in sorted(labels) if at and re.search(rf"(?i)\b({TOTAL})\b", labels[at])]
-    if not totals:
-        return []
-    values = np.array([x[totals] for x in numbers]).T
-    between = np.array([np.add.reduceat(np.nan_to_num(x), [0, *totals])[:-1] for x in numbers]).T
-    start, running, failed = 0, np.zeros(len(numbers)), set()
-    for at, row, since_last in zip(totals, values, between, strict=True):
-        running += since_last
-        adds_up = _is_near(row, running, 1e-6).sum() > np.isfinite(row).sum() / 2
-        fewest = 1 if "sub" in labels[at].lower() else 2 if ENDS_IN_TOTAL.search(labels[at]) else 3
-        if not adds_up or at - start < fewest:
-            failed.add(labels[at])
-        if adds_up:
-            start, running = at + 1, -np.nan_to_num(row)
-    return [at for at in totals if labels[at] not in failed]
-
-
-def _is_statistic(value: float, rest: np.ndarray, label: str) -> bool:
-    """Whether the value is the statistic that its label names, rounded as the value is."""
-    decimals = len(f"{value:.6f}".rstrip("0").partition(".")[2])
-    return any(
-        abs(value - statistic(rest)) <= 0.51 * 10.0**-decimals
+def _judge(labels: pd.Series, numbers: list[np.ndarray]) -> tuple[pd.Series, pd.Series, pd.Series]:
+    """Which rows surely are summaries, which are likely to be, and which are only called so."""
+    at, is_total = labels.index.to_numpy(), labels.str.contains(ENDS_IN_TOTAL)
+    is_plain = is_total | labels.str.fullmatch(rf"(?i)(?:{ANY_WORD})[ :.]*")
+    named = {
+        statistic: is_named
         for words, statistic in STATISTICS.items()
-        if re.search(rf"(?i)\b({words})\b", label)
+        if (is_named := labels.str.contains(AMONG_OTHERS.format(words)).to_numpy()).any()
+    }
+    is_sum = labels.str.contains(AMONG_OTHERS.format(TOTAL)).to_numpy()
+    ends_block = (np.diff(at, prepend=-1) > 2) | labels.str.contains("(?i)sub").to_numpy()
+    given, agreeing, towering = np.zeros((3, len(labels)))
+    for values in numbers:
+        own, is_data = values[at], ~np.isnan(values)
+        is_data[at[is_plain | ~is_sum]] = False
+        rest, parts = values[is_data], np.where(is_data, values, 0)
+        parts[at] = 0
+        expected = [np.where(is_sum & ends_block, np.add.reduceat(parts, [0, *at])[:-1], np.nan)]
+        if len(rest) > 2:  # Among fewer rows, numbers agree by chance.
+            expected += [np.where(is_sum, total, np.nan) for total in (rest.sum(), parts.sum())]
+            expected += [
+                np.where(rows, statistic(rest), np.nan) for statistic, rows in named.items()
+            ]
+            towering += own > 1.5 * abs(rest.max())
+        rounded = [np.round(expected, decimals) for decimals in (*range(7), 12)]
+        given += np.isfinite(own) & (own != 0)
+        agreeing += np.isclose(rounded, own, rtol=1e-6, atol=0).any(axis=(0, 1)) & (own != 0)
+    holds = ~labels.isin(labels[agreeing <= given / 2])  # A label must be borne out every time.
+    # A last total goes stale, or covers rows that were cut.
+    is_stale = (
+        is_total & (at > max(1, len(numbers[0]) - LAST_ROWS)) & ~labels.duplicated(keep=False)
+    )
+    return (
+        holds & is_plain,
+        holds | (is_stale & ((agreeing + towering > 0) | (given == 0))),
+        is_plain,
     )
 
 
@@ -143,10 +131,6 @@ def _is_bare_total(columns: list[Column], numbers: list[np.ndarray]) -> bool:
         return False
     has_gap = any(pd.isna(c.values[-1]) and pd.notna(c.values[-2]) for c in columns)
     return (has_gap or (len(filled) == len(columns) > 1 and len(filled[0]) > 5)) and all(
-        _is_near(x[-1], np.nansum(x[:-1]), 1e-9) and np.nanmax(abs(x[:-1])) < 0.45 * abs(x[-1])
+        np.isclose(x[-1], np.nansum(x[:-1]), 1e-9, 0) and np.nanmax(abs(x[:-1])) < 0.45 * abs(x[-1])
         for x in filled
     )
-
-
-def _is_near(value: Any, total: Any, tolerance: float) -> Any:
-    return (value != 0) & (abs(value - total) <= tolerance * abs(value))

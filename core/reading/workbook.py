@@ -18,9 +18,10 @@ from python_calamine import (
 
 from ..common.errors import DataError
 from ..common.wording import count, names, quote
-from .grid import JUDGED_COLUMNS, Row, RowsPage, filled
+from .grid import JUDGED_COLUMNS, Row, filled
 from .kinds import kind_of
 from .limits import HEAD_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE, check_shape
+from .page import Page, as_text
 from .receipt import Receipt
 from .source import SAVE_AS_CSV
 from .table import Assumption, ReadOptions
@@ -46,10 +47,11 @@ class Workbook:
             self._uncomputed = _check_archive(data) if data.startswith(ZIP_SIGNATURES) else 0
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             listed = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        self.with_fractions: set[int] = set()  # Columns in which a point is a decimal point.
         self.sheets = tuple(sheet.name for sheet in listed)
         self._visible = [s.name for s in listed if s.visible == SheetVisibleEnum.Visible]
 
-    def page(self, receipt: Receipt) -> tuple[str, RowsPage]:
+    def page(self, receipt: Receipt) -> tuple[str, Page]:
         """The name and the cells of the chosen sheet, or else of the first that holds a table."""
         chosen = receipt.options.sheet
         if chosen is not None and chosen not in self.sheets:
@@ -70,14 +72,13 @@ class Workbook:
                 f"The workbook has {count(self._uncomputed, 'formula')} with no saved result. "
                 "Such cells are blank: open the file in a spreadsheet, and save it again."
             )
-        with_fractions = {
+        self.with_fractions = {
             at for row in values for at, x in enumerate(row) if isinstance(x, float) and x % 1
         }
-        rows = [list(map(_as_text, row)) for row in values]
+        rows = [list(map(_cell_text, row)) for row in values]
         if sum(_fill_down(rows, *corners) for corners in merged):
             receipt.note("A cell that is merged down a column was repeated in each of its rows.")
-        head = rows[: HEAD_ROWS + (receipt.options.header_row or 0)]
-        return sheet.name, RowsPage(rows, [list(map(str.strip, r)) for r in head], with_fractions)
+        return sheet.name, Page(as_text(rows), receipt.options.header_row)
 
     def _sheet(self, name: str) -> CalamineSheet:
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
@@ -93,26 +94,21 @@ class Workbook:
             # What was chosen for one sheet says nothing about another.
             switch = ReadOptions(sheet=tables[1].name)
             receipt.assumptions.append(Assumption(text, f"Read {second}", switch, "sheet"))
-        return tables[0] if tables else max(map(self._sheet, names), key=_numbers_in)
-
-
-def _number_counts(sheet: CalamineSheet) -> list[int]:
-    """How many numbers there are in each of the first rows that are not titles."""
-    rows = (list(map(_as_text, row[:JUDGED_COLUMNS])) for row in sheet.to_python(nrows=HEAD_ROWS))
-    return [[kind_of(c.strip()) for c in row].count("number") for row in rows if filled(row) > 1]
+        return tables[0] if tables else max(map(self._sheet, names), key=lambda x: x.height > 0)
 
 
 def _holds_table(sheet: CalamineSheet) -> bool:
     """A sheet that describes the table has a number here and there. The table has rows of them."""
-    counts = _number_counts(sheet)
-    with_numbers = len(counts) - counts.count(0)
-    is_mostly_numbers = with_numbers > 0.7 * len(counts)
-    return sum(amount > 1 for amount in counts) > 2 or (with_numbers > 2 and is_mostly_numbers)
-
-
-def _numbers_in(sheet: CalamineSheet) -> tuple[int, bool]:
-    amount = sum(_number_counts(sheet))
-    return amount if amount > 2 else 0, sheet.height > 0
+    rows = (
+        [_cell_text(x).strip() for x in row[:JUDGED_COLUMNS]]
+        for row in sheet.to_python(nrows=HEAD_ROWS)
+    )
+    counts = [
+        list(map(kind_of, row)).count("number")
+        for row in rows
+        if filled(row) >= min(2, sheet.width)
+    ]
+    return sum(n > 1 for n in counts) > 2 or sum(n > 0 for n in counts) > max(2, 0.7 * len(counts))
 
 
 def _fill_down(rows: list[Row], first: tuple[int, int], last: tuple[int, int]) -> bool:
@@ -126,16 +122,14 @@ def _fill_down(rows: list[Row], first: tuple[int, int], last: tuple[int, int]) -
     return True
 
 
-def _as_text(value: object) -> str:
+def _cell_text(value: object) -> str:
     """A cell as text that reads back as exactly the same value."""
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(abs(value.total_seconds()), 60)
         sign = "-" if value.days < 0 else ""
-        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(
-            ".000"
-        )
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
     return value.value if isinstance(value, CellError) else str(value)
 
 

@@ -245,3 +245,30 @@ def test_a_stacked_header_names_its_first_column_last(header, names):
 def test_a_sentence_with_a_number_in_it_is_a_footer():
     table = read("a b c d e|1 2 3 4 5|2 3 4 5 7|4 1 2 2 1|Nothing was measured in 1990")
     assert len(table.frame) == 3 and "text below" in notes(table)
+
+
+@pytest.mark.parametrize("groups", [3, 25_000])
+def test_any_number_of_subtotals_is_skipped(groups):
+    table = read("g,x" + "".join(f"|a,{at}|b,2|Subtotal,{at + 2}" for at in range(1, groups + 1)))
+    assert len(table.frame) == 2 * groups and set(table.frame["g"]) == {"a", "b"}
+    assert "a total or other summary" in notes(table)
+
+
+def test_subtotals_that_do_not_add_up_are_asked_about():
+    text = "g,x|a,1|b,2|Subtotal,3|a,4|b,5|Subtotal,70|a,1"
+    (assumption,) = read(text).assumptions
+    assert columns(read(text, **vars(assumption.switch)))["x"] == [1, 2, 4, 5, 1]
+
+
+def test_words_at_the_end_of_a_column_are_no_footer_if_their_rows_are_like_the_others():
+    rows = [f"{value},{suit}" for suit in ("hearts", "clubs") for value in [*range(2, 11), *"JQKA"]]
+    assert len(read("|".join(["value,suit", *rows])).frame) == 26
+
+
+def test_a_last_row_for_all_the_others_is_skipped_with_a_switch():
+    table = read("g,x|a,1|b,2|c,4|d,8|All countries,15")
+    assert (len(table.frame), [asked.option for asked in table.assumptions]) == (4, ["totals"])
+
+
+def test_a_name_may_end_in_a_colon():
+    assert list(read("Name:,x,y|a,1,2|b,3,5").frame) == ["Name:", "x", "y"]
