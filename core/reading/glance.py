@@ -24,7 +24,9 @@ class Glance:
 def glance(data: bytes, options: ReadOptions) -> Glance:
     """It is empty for a file that no option could make readable."""
     seen = Glance()
-    with suppress(DataError, csv.Error):
+    if not data:
+        return seen
+    with suppress(DataError, LookupError, UnicodeError, csv.Error):
         if is_workbook(data):
             book = Workbook(data)
             seen.sheets = book.sheets
@@ -32,6 +34,7 @@ def glance(data: bytes, options: ReadOptions) -> Glance:
         else:
             refuse_other_formats(data)
             seen.previews = previews(data)
-            lines = decode(data, options.encoding)[0][: 2**16].decode(errors="ignore").splitlines()
-        seen.lines = [line[:CHARACTERS] for line in lines[:LINES]]
+            encoding = options.encoding or decode(data, None)[1]
+            lines = data[: 2**16].decode(encoding, "replace").splitlines()
+        seen.lines = [line[:CHARACTERS].replace("\0", "") for line in lines[:LINES]]
     return seen

@@ -16,6 +16,7 @@ from .kinds import PLAIN_NUMBER, Profile, is_comment, is_rule
 from .receipt import Receipt, quote_row
 
 LONGEST_PREAMBLE = 40
+CLOSE, PENALTY = 0.05, 0.3  # In shares of the columns.
 YEARS = range(1800, 2200)
 BOUND = re.compile(r"[<>≤≥~≈]=? ?\d")
 UNIT = re.compile(
@@ -79,35 +80,43 @@ def _guess_header(rows: dict[int, Row], top: int, profile: Profile, receipt: Rec
     first = _first_data_row(rows, profile)
     if first is None:  # With no values to go by, the top row names, unless its labels recur.
         return ask(top, False) if profile.shared_labels(rows[top]) > filled(rows[top]) / 2 else top
-    above = [at for at in rows if at < first and _could_name(rows[at], first - at, profile)]
-    scores = {at: _score(rows, at, first, profile) for at in above}
-    ranked = sorted(above, key=lambda at: -scores[at])
-    is_fuller = not ranked or filled(rows[first]) > filled(rows[ranked[0]]) or not rows[first][0]
+    best, rival = _best_names(rows, first, profile)
+    is_fuller = best is None or filled(rows[first]) > filled(rows[best]) or not rows[first][0]
     if is_fuller and _is_years(rows[first], profile) and len(profile.value_kinds) > 1:
         return first
-    if not ranked:
+    if best is None:
         if (is_header := _is_header_of_numbers(rows[top], profile)) is not None:
             return ask(top, is_header)
         receipt.note("No header was found, so the columns are named by their position.")
-        return None
-
-    best, *rivals = [at for at in ranked if scores[at] > scores[ranked[0]] - 0.05]
-    if rivals:
-        rival = rivals[-1]
-        is_narrow = len(profile.value_kinds) == profile.fill == 2 and rival == best + 1
-        if profile.is_spaced or is_narrow:  # Then a title may well have a cell for each column.
-            best, rival = rival, best
+    elif rival is not None:
         receipt.assume(
             f"Row {best + 1} ({quote_row(rows[best])}) was read as the header. "
             f"It could also be row {rival + 1} ({quote_row(rows[rival])}).",
             f"Read row {rival + 1} as the header",
             header_row=rival + 1,
         )
-        return best
-    row = unmarked(rows[best], profile)
-    fitting, other = profile.tally(row)
-    is_like_data = fitting >= max(1, other) or (other == 1 and _signs_of_data(row, profile))
-    return ask(best, True) if is_like_data else best
+    else:
+        row = unmarked(rows[best], profile)
+        fitting, other = profile.tally(row)
+        if fitting >= max(1, other) or (other == 1 and _signs_of_data(row, profile)):
+            ask(best, True)
+    return best
+
+
+def _best_names(
+    rows: dict[int, Row], first: int, profile: Profile
+) -> tuple[int | None, int | None]:
+    """The row with the best score, and any other that comes close."""
+    above = (at for at in rows if at < first and _could_name(rows[at], first - at, profile))
+    scores = {at: _score(rows, at, first, profile) for at in above}
+    least = max(scores.values(), default=0) - CLOSE
+    close = [at for at in scores if scores[at] > least]
+    if len(close) < 2:
+        return next(iter(close), None), None
+    # Descriptions stand under names. But a title may well fill two columns, or any spaced ones.
+    upper, lower = close[0], close[-1]
+    is_narrow = len(profile.value_kinds) == profile.fill == 2 and lower == upper + 1
+    return (lower, upper) if profile.is_spaced or is_narrow else (upper, lower)
 
 
 def _is_in_table(row: Row, profile: Profile) -> bool:
@@ -157,7 +166,7 @@ def _score(rows: dict[int, Row], at: int, first: int, profile: Profile) -> float
     doubts = (
         gaps + _is_remark(rows[at]) + (len(row) > profile.length and any(row[profile.length :]))
     )
-    return min(names, profile.length) / profile.length - 0.3 * doubts
+    return min(names, profile.length) / profile.length - PENALTY * doubts
 
 
 def _describes(row: Row, profile: Profile) -> bool:

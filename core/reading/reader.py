@@ -23,7 +23,7 @@ from .new_rows import every_row, matched, set_aside_unplaced
 from .page import Page, as_text
 from .receipt import Receipt, row_list
 from .rows import data_rows
-from .source import Source, decode, load
+from .source import Source, load, table_text
 from .stand_ins import settle_stand_ins
 from .table import AUTOMATIC, ReadOptions, Style, Table
 from .text import SPACES, open_text
@@ -149,7 +149,7 @@ def _open(data: bytes, receipt: Receipt) -> tuple[Page, ReadOptions, Workbook | 
         name, page = book.page(receipt)
         used = replace(options, sheet=name, encoding=None, separator=None)
     else:
-        text, encoding = decode(data, options.encoding)
+        text, encoding = table_text(data, options.encoding)
         page, separator = open_text(text, options)
         used = replace(options, sheet=None, encoding=encoding, separator=separator)
     if not any(map(any, page.head)):

@@ -60,21 +60,25 @@ def load(source: Source) -> bytes:
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, which is what Arrow splits, and the encoding that it came in."""
-    refuse_other_formats(data)
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16):
-        raise DataError(EMPTY)
+    if not encoding:
+        decoded = UnicodeDammit(data, user_encodings=ASSUMED_ENCODINGS)
+        found = str(decoded.original_encoding)
+        return data if found == "utf-8" else str(decoded.unicode_markup).encode(), found
     try:
-        if encoding:
-            text = data.decode(encoding).encode()
-        else:
-            decoded = UnicodeDammit(data, user_encodings=ASSUMED_ENCODINGS)
-            encoding = str(decoded.original_encoding)
-            text = data if encoding == "utf-8" else str(decoded.unicode_markup).encode()
+        return data.decode(encoding).encode(), encoding
     except (LookupError, ValueError) as error:
         raise DataError(
             f"The file cannot be read in the encoding {quote(encoding)}. "
             "Choose another encoding, or save the file as CSV UTF-8."
         ) from error
+
+
+def table_text(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The decoded text and its encoding, unless it is plainly no table."""
+    refuse_other_formats(data)
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16):
+        raise DataError(EMPTY)
+    text, encoding = decode(data, encoding)
     text = text.removeprefix(codecs.BOM_UTF8)
     start = text[: 2**14]
     refuse_other_formats(start)

@@ -29,6 +29,7 @@ ANY_WORD = "|".join([TOTAL, *STATISTICS])
 AMONG_OTHERS = r"(?i)(?:^|[ (])(?:{})(?:$|[ :.)])"
 MENTION = AMONG_OTHERS.format(ANY_WORD)
 ENDS_IN_TOTAL = rf"(?i)(?:^| )(?:{TOTAL})[ :.]*$"
+WORD_ALONE = rf"(?i)(?:{ANY_WORD})[ :.]*"
 LABEL_COLUMNS, LAST_ROWS = 3, 8
 
 
@@ -48,16 +49,22 @@ def summary_rows(columns: list[Column], rows: np.ndarray, receipt: Receipt) -> l
     def described(chosen: pd.Series) -> str:
         return f"{row_list(rows[labels.index[chosen]])} ({names(labels[chosen].unique())})"
 
-    is_sure, is_likely, is_possible = _judge(labels, numbers)
-    is_sure |= is_possible & labels.isin(list(columns[0].strays()))  # It stands among values.
+    is_total = labels.str.contains(ENDS_IN_TOTAL)
+    is_plain = is_total | labels.str.fullmatch(WORD_ALONE)  # Unlike Total Recall.
+    given, agreeing, towering = _evidence(labels, is_plain.to_numpy(), numbers)
+    holds = ~labels.isin(labels[agreeing <= given / 2])  # A label must be borne out every time.
+    is_sure = is_plain & (holds | labels.isin(list(columns[0].strays())))  # Or be among values.
+    # A last total goes stale, or covers rows that were cut.
+    is_last = (labels.index > max(1, len(rows) - LAST_ROWS)) & ~labels.duplicated(keep=False)
+    is_likely = holds | (is_total & is_last & ((agreeing + towering > 0) | (given == 0)))
     if choice == "skip":
-        is_sure |= is_likely | is_possible
+        is_sure |= is_likely | is_plain
     if is_sure.any():
         receipt.note(f"Skipped {described(is_sure)}: a total or other summary of the data.")
     if (asked := is_likely & ~is_sure).any():
         text = f"Skipped {described(asked)} as a total or other summary. It could also be data."
         receipt.assume(text, "Keep it as data", totals="keep")
-    if (asked := is_possible & ~is_likely & ~is_sure).any():
+    if (asked := is_plain & ~is_likely & ~is_sure).any():
         text = f"Kept {described(asked)} as data, as its numbers do not sum up the other rows."
         receipt.assume(text, "Skip it as a total", totals="skip")
     return labels.index[is_sure | is_likely].tolist()
@@ -85,43 +92,32 @@ def _summary_labels(columns: list[Column], size: int) -> pd.Series:
     return labels[is_last | labels.str.contains(AMONG_OTHERS.format(TOTAL))]
 
 
-def _judge(labels: pd.Series, numbers: list[np.ndarray]) -> tuple[pd.Series, pd.Series, pd.Series]:
-    """Which rows surely are summaries, which are likely to be, and which are only called so."""
-    at, is_total = labels.index.to_numpy(), labels.str.contains(ENDS_IN_TOTAL)
-    is_plain = is_total | labels.str.fullmatch(rf"(?i)(?:{ANY_WORD})[ :.]*")
-    named = {
-        statistic: is_named
-        for words, statistic in STATISTICS.items()
-        if (is_named := labels.str.contains(AMONG_OTHERS.format(words)).to_numpy()).any()
-    }
-    is_sum = labels.str.contains(AMONG_OTHERS.format(TOTAL)).to_numpy()
-    ends_block = (np.diff(at, prepend=-1) > 2) | labels.str.contains("(?i)sub").to_numpy()
-    given, agreeing, towering = np.zeros((3, len(labels)))
+def _evidence(labels: pd.Series, is_plain: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
+    """For each label: in how many columns its row has a number, bears it out, and towers."""
+
+    def has(words: str) -> np.ndarray:
+        return labels.str.contains(AMONG_OTHERS.format(words)).to_numpy()
+
+    at, is_sum = labels.index.to_numpy(), has(TOTAL)
+    named = [(has(words), statistic) for words, statistic in STATISTICS.items() if has(words).any()]
+    ends_group = (is_sum & (np.diff(at, prepend=-1) > 2)) | has("sub-?total[es]?")
+    given, agreeing, towering = counts = np.zeros((3, len(labels)))
     for values in numbers:
         own, is_data = values[at], ~np.isnan(values)
         is_data[at[is_plain | ~is_sum]] = False
         rest, parts = values[is_data], np.where(is_data, values, 0)
         parts[at] = 0
-        expected = [np.where(is_sum & ends_block, np.add.reduceat(parts, [0, *at])[:-1], np.nan)]
+        # Which labels could stand for what: the sum since the last label, or a figure for all.
+        meanings = [(ends_group, np.add.reduceat(parts, np.append(0, at))[:-1])]
         if len(rest) > 2:  # Among fewer rows, numbers agree by chance.
-            expected += [np.where(is_sum, total, np.nan) for total in (rest.sum(), parts.sum())]
-            expected += [
-                np.where(rows, statistic(rest), np.nan) for statistic, rows in named.items()
-            ]
+            meanings += [(is_sum, rest.sum()), (is_sum, parts.sum())]
+            meanings += [(is_named, statistic(rest)) for is_named, statistic in named]
             towering += own > 1.5 * abs(rest.max())
+        expected = [np.where(is_named, figure, np.nan) for is_named, figure in meanings]
         rounded = [np.round(expected, decimals) for decimals in (*range(7), 12)]
         given += np.isfinite(own) & (own != 0)
         agreeing += np.isclose(rounded, own, rtol=1e-6, atol=0).any(axis=(0, 1)) & (own != 0)
-    holds = ~labels.isin(labels[agreeing <= given / 2])  # A label must be borne out every time.
-    # A last total goes stale, or covers rows that were cut.
-    is_stale = (
-        is_total & (at > max(1, len(numbers[0]) - LAST_ROWS)) & ~labels.duplicated(keep=False)
-    )
-    return (
-        holds & is_plain,
-        holds | (is_stale & ((agreeing + towering > 0) | (given == 0))),
-        is_plain,
-    )
+    return counts
 
 
 def _is_bare_total(columns: list[Column], numbers: list[np.ndarray]) -> bool:

@@ -186,3 +186,7 @@ def test_a_refused_file_can_be_glanced_at():
     assert glance(b'a,b\n1,"x\n2,y\n', ReadOptions()).lines == ["a,b", '1,"x', "2,y"]
     assert glance(b"%PDF-1.7\n", ReadOptions()).lines == []
     assert glance(b"a,b\n", ReadOptions(encoding="no such thing")).previews
+
+
+def test_text_that_is_refused_as_binary_still_shows_its_lines():
+    assert glance("a,b\n1,2\n".encode("utf-16-le"), ReadOptions()).lines[:2] == ["a,b", "1,2"]
