@@ -12,7 +12,8 @@ from .topics import TOPICS
 share_one_heap()
 
 _inside_frame = ContextVar("inside_frame", default=False)
-STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
+SHEETS = (Path(__file__).with_name(name) for name in ("style.css", "improve.css"))
+STYLE = f"<style>{''.join(sheet.read_text('utf-8') for sheet in SHEETS)}</style>"
 OPENING = "<p class='opening'>Opening your work…</p>"
 
 

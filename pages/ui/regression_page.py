@@ -147,7 +147,6 @@ def _show_results(analysis: Analysis, for_dials: DeltaGenerator, explain: dict[s
 def _show_verdicts(analysis: Analysis, improving: str) -> None:
     """Improving a model needs only the exact fit, so there no descent is run or judged."""
     if improving:
-        improve.add_style()
         second_verdict.show(analysis, improving)
         return
     first, second = st.columns(2)

@@ -117,7 +117,7 @@ def move_something(app, page, random):
         "button",
         "number_input",
     ]
-    leaving = ("Data", "**What do you want to predict?**")
+    leaving = ("Data", "What do you want to predict?")
     widgets = [
         (kind, w)
         for kind in kinds

@@ -9,6 +9,7 @@ from ..topics import TOPICS
 from ..widgets import showing
 from ..workspace import address
 
+QUESTION = "What do you want to predict?"
 # Where a target goes that is of the wrong kind for this page.
 OTHER_PAGE = {"linear": TOPICS["logistic"], "logistic": TOPICS["multivariate"]}
 
@@ -21,11 +22,13 @@ def ask_target(choices: Choices, guess: str) -> None:
     profile = choices.source.profile
     possible = {*profile.targets("linear"), *profile.targets("logistic")}
     answer = partial(_answer, choices)
-    with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
+    with st.container(key="question", border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{QUESTION}**", width="content")
         st.selectbox(
-            "**What do you want to predict?**",
+            QUESTION,
             [name for name in profile.columns if name in possible],
-            width=300,
+            width=200,
+            label_visibility="collapsed",
             **showing(f"question.{choices.key}", guess, answer),
         )
         st.button("Yes, that one", type="primary", on_click=answer, args=(guess,))

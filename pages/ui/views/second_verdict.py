@@ -64,8 +64,8 @@ def _draw(analysis: Analysis, judgement: Judgement, improving: str) -> None:
         _against(others),
     ]
     alert, icon = LOOKS[found.kind]
-    alert("  \n".join(filter(None, paragraphs)), icon=f":material/{icon}:")
-    with st.container(horizontal=True):
+    with st.container(key="second-verdict", horizontal=True, vertical_alignment="center"):
+        alert("  \n".join(filter(None, paragraphs)), icon=f":material/{icon}:")
         _next_step(analysis, found, improving)
         if improving:
             st.button(

@@ -261,3 +261,11 @@ def test_every_part_of_a_view_is_sound(page, link, view):
     for part in next((each.options for each in app.radio if each.label == "Show"), [None]):
         assert_sound(set_control(app, "radio", "Show", part) if part else app, part)
         assert "**Notice:**" in text(app) or "Row " in text(app)
+
+
+@pytest.mark.parametrize(("page", "data"), [("multivariate", "houses"), ("logistic", "tumours")])
+def test_using_a_searchs_features_gives_the_score_that_it_promised(page, data):
+    app = set_control(improve(page, "Features", data=data), "radio", "Show", "Forward search")
+    set_control(app, "multiselect", "Features", control(app, "multiselect", "Features").options[:1])
+    promised = re.search(r"falls from \S+ to ([\d.,]+\d)", text(app)).group(1)
+    assert f"**{promised}** on unseen rows" in verdicts(press(app, "Use these"))[1]

@@ -1,14 +1,8 @@
 """The Improve tab: is my model any good, and how do I better it?"""
 
-from pathlib import Path
-
-import streamlit as st
-
 from ...analysis import Analysis, View
 from ...workspace.address import Link
 from . import certainty, features, misses, mistakes, more_rows, scores, testing, tuning
-
-STYLE = f"<style>{Path(__file__).with_name('improve.css').read_text('utf-8')}</style>"
 
 # Links name the views of earlier releases too.
 FORMER_VIEWS = {
@@ -54,7 +48,3 @@ def views(analysis: Analysis) -> dict[str, View]:
     elif not topic.degree:
         found["How sure"] = certainty.intervals
     return found | {"Test set": testing.show}
-
-
-def add_style() -> None:
-    st.html(STYLE)

@@ -1,7 +1,6 @@
 """Choosing features by what each adds on unseen rows."""
 
 import uuid
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -175,12 +174,7 @@ def _search(analysis: Analysis) -> None:
             table(["Added", name], ([f"{i}. {feature}", error] for i, (feature, error) in steps))
     notice(search_finding(found, len(tried), name))
     if found.features:
-        st.button(
-            f"Use {'this feature' if len(found.features) == 1 else f'these {len(found.features)}'}",
-            type="primary",
-            disabled=set(found.features) == set(s.features),
-            on_click=_user_of(analysis, found.features),
-        )
+        _offer(analysis, found)
     st.caption(
         sentences(
             _method_note(analysis, found),
@@ -190,8 +184,17 @@ def _search(analysis: Analysis) -> None:
     )
 
 
-def _user_of(analysis: Analysis, features: list[Choice]) -> Callable[[], None]:
-    """The search filled blanks, so the model must too."""
-    choices, profiles = analysis.choices, analysis.source.profile.columns
-    blank = any(profiles[name].blanks for each in features for name in columns_of(each))
-    return lambda: choices.change(features=tuple(features), **({"fill": True} if blank else {}))
+def _offer(analysis: Analysis, found: Search) -> None:
+    """The model must fill blanks and be penalised as the search's trials were."""
+    s, profiles, features = analysis.settings, analysis.source.profile.columns, found.features
+    new: dict[str, Any] = {"features": tuple(features)}
+    label = "Use this feature" if len(features) == 1 else f"Use these {len(features)}"
+    if any(profiles[name].blanks for each in features for name in columns_of(each)):
+        new["fill"] = True
+    if found.l2 != s.l2:
+        new["l2"] = found.l2
+        label += f", with λ = {number(found.l2)}"
+    is_yours = set(features) == set(s.features) and found.l2 == s.l2
+    st.button(
+        label, type="primary", disabled=is_yours, on_click=analysis.choices.change, kwargs=new
+    )
