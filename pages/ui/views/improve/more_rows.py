@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.common.wording import number
+from core.common.wording import number, sentences
 from core.solving.metrics import half_square
 from core.teaching.pictures import refitted
 from core.validation import Errors
@@ -30,11 +30,14 @@ def show(analysis: Analysis) -> None:
     )
     notice(finding)
     error_table(analysis, "Rows", stops, errors, bool(test))
-    st.caption(
-        "Exact fits to more and more of your rows, in the table's order."
-        if test
-        else f"Exact fits to more and more of your rows. {UNSEEN}"
-    )
+    order = "They are taken in the table's order." if test else UNSEEN
+    size, peak = analysis.problem.design.size, ""
+    if analysis.family.is_quadratic and not analysis.settings.l2 and stops[0] < size:
+        peak = (
+            f"With no more rows than its {size:,} parameters, the model can pass through every "
+            "one, so near there it tends to be at its worst on others."
+        )
+    st.caption(sentences("Exact fits to more and more of your rows.", order, peak))
 
 
 def error_table(
