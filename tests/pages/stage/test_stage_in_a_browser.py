@@ -1,6 +1,5 @@
 """The stage under a mouse, a finger and a keyboard. What it then shows is compared with core."""
 
-import os
 import re
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
@@ -14,21 +13,14 @@ from playwright.sync_api import expect
 import core
 from tools.browser import (
     along_slider,
-    chromium,
     click,
-    find_chromium,
     middle,
-    serve,
     settle,
     upload,
     visit,
 )
 from tools.proxy import proxy_to
 
-pytestmark = pytest.mark.skipif(
-    not find_chromium() and not os.environ.get("CI"),
-    reason="Chromium is not installed. Install it, or set CHROMIUM to its path.",
-)
 expect.set_options(timeout=60_000)
 LAPTOP, PHONE = {"width": 1366, "height": 700}, {"width": 390, "height": 760}
 ALPHA = "Learning rate α"
@@ -40,22 +32,15 @@ TICKS = """panel => [...panel.querySelectorAll('svg text')].map(text => {
     return [text.textContent, x >= 0, x >= 0 ? point.x : point.y] })"""
 
 
-@pytest.fixture(scope="module")
-def url():
-    with serve() as server:
-        yield server.url
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+@pytest.fixture
+def url(served):
+    return served[0]
 
 
 @pytest.fixture
-def opened(browser, url):
+def opened(served):
     """Opens a path. An error in the page, or a request to another machine, fails the test."""
-    pages, faults = [], []
+    (url, browser), pages, faults = served, [], []
 
     def open_path(path, phone=False, motion="reduce", through=None):
         page = browser.new_page(
@@ -318,7 +303,7 @@ def test_everything_can_be_moved_by_keyboard(opened):
     assert_allclose(coefficients(page), expected, rtol=1e-5)
 
 
-def test_it_plays_pauses_steps_and_scrubs_with_no_word_to_the_server(opened, browser, url):
+def test_it_plays_pauses_steps_and_scrubs_with_no_word_to_the_server(opened, url):
     page, sent = opened("", motion="no-preference"), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.goto(f"{url}/linear?tab=Watch&view=Replay")
@@ -384,6 +369,15 @@ def test_a_long_table_ends_on_the_true_fit_of_every_row(opened, random):
     click(page, "button", "Show all 15")
     fit = core.fit(X, frame["y"]).coefficients
     assert_allclose(coefficients(page), [[fit.iloc[0], *fit.iloc[:0:-1]]] * 2, rtol=1e-5)
+
+
+def test_many_features_are_drawn_along_the_score_or_along_one_of_them(opened):
+    page = opened("multivariate")
+    along = page.get_by_label("Draw along")
+    along.select_option(label="depth (m)")
+    expect(page.locator(".panel.data footer")).to_contain_text("held at their mean")
+    along.select_option(label="the model's score")
+    expect(page.locator(".panel.data footer")).to_contain_text("Every feature counts")
 
 
 def test_the_stage_at_home_is_live_and_keeps_nothing(opened):

@@ -222,7 +222,10 @@ export class DataPanel {
     const [cx, cy] = row ? this.points[rows.indexOf(row)] : [];
 
     const along = (way) => this.talk.make({ look: { along: way } });
-    const ways = data.ways.map(([way, name]) => [way, way.length ? name : data.x.title]);
+    const ways = data.ways.map(([way, name]) => [
+      way,
+      `${way}` === `${data.along}` ? data.x.title : name,
+    ]);
     const chooser =
       ways.length > 1 && stage.has("axes") && select("Draw along", ways, data.along, along);
     const trails = data.overlay.map((layer) => this.trail(layer));

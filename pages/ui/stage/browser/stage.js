@@ -28,6 +28,11 @@ class Stage {
     this.panels = { data: new DataPanel(this), map: new MapPanel(this), cost: new CostPanel(this) };
     this.root.toggleAttribute("data-busy", true);
     addEventListener("stage-answer", () => this.talk.hear(), this.listening);
+    const page = root.closest(".stMainBlockContainer") ?? document.body;
+    const watcher = new ResizeObserver(() => requestAnimationFrame(() => this.measure()));
+    watcher.observe(page);
+    this.listening.signal.onabort = () => watcher.disconnect();
+    this.measure();
     // Keys that were moving something have finished, if the learner has turned to another thing.
     this.root.addEventListener("focusout", () => this.talk.finishKeys());
   }
@@ -41,7 +46,6 @@ class Stage {
       const isNew = drawing.subject !== this.drawing?.subject;
       const replay = !isTrial && !refusal && (isNew || made.some(isWorthReplaying));
       this.drawing = drawing;
-      if (!isTrial) this.measure();
       this.player.load(drawing.reel, replay && this.has("play") && !this.talk.trial);
       this.root.dispatchEvent(new CustomEvent("stage-refit", { bubbles: true }));
     }
