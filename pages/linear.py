@@ -5,4 +5,4 @@ from pages.ui.regression_page import regression_page
 from pages.ui.topics import TOPICS
 
 enter()
-regression_page(TOPICS["linear"], explain={})
+regression_page(TOPICS["linear"])

@@ -3,7 +3,6 @@
 from pages.ui.navigation import enter
 from pages.ui.regression_page import regression_page
 from pages.ui.topics import TOPICS
-from pages.ui.views import scaling
 
 enter()
-regression_page(TOPICS["multivariate"], explain={"Scaling": scaling.before_and_after})
+regression_page(TOPICS["multivariate"])

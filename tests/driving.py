@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from core.common.wording import code_span
+from pages.ui.lessons import steps
 from pages.ui.views import second_verdict
 from pages.ui.workspace.document import from_json, to_json
 from pages.ui.workspace.inputs import Inputs
@@ -123,10 +124,25 @@ def every_view(app, page):
     """Open each tab and each view in it, yielding its name."""
     for tab in [tab.label for tab in app.tabs]:
         open_tab(app, page, tab)
+        if tab == "Learn":
+            yield from _every_step(app, page)
+            continue
         for view in app.pills[0].options if app.pills else [None]:
             if view:
                 checked(app.pills[0].set_value(view).run())
             yield f"{tab}: {view}"
+
+
+def _every_step(app, page):
+    """On the page's own table, with each view that goes deeper."""
+    if app.toggle:
+        checked(app.toggle[0].set_value(True).run())
+    for key, step in steps(page).items():
+        checked(app.button(f"path-{key}").click().run())
+        yield f"Learn: {key}"
+        for view in step.more if app.pills else ():
+            checked(app.pills[0].set_value(view).run())
+            yield f"Learn: {key}, {view}"
 
 
 def text(app):
@@ -142,7 +158,8 @@ def _stage_text(app):
     if not (drawing := stage(app)):
         return
     yield from (drawing[panel]["note"] for panel in ("data", "map", "cost") if panel in drawing)
-    yield from (verdict(app), _as_markdown(drawing["verdict"]["remarks"]))
+    if "verdict" in drawing:
+        yield from (verdict(app), _as_markdown(drawing["verdict"]["remarks"]))
     if table := drawing.get("table"):
         yield from (table["equations"] or {}).get("sides", [])
         for row in (row for group in table["groups"] for row in group["rows"]):

@@ -33,7 +33,7 @@ def try_install(python: str, requirement: str, folder: Path) -> None:
         page.reload()  # The table comes back through the scripts that the wheel must hold.
         page.get_by_text("f(x) = 100 + 200·x").nth(1).wait_for()
         visit(page, server.url)
-        styled = page.get_by_role("link", name="Start with")
+        styled = page.get_by_role("link", name="Start the course")
         themed = page.get_by_role("radio", name="w, b")
         assert styled.evaluate("e => getComputedStyle(e).backgroundColor") == PRIMARY_COLOUR
         assert themed.evaluate("e => getComputedStyle(e).borderColor") == PRIMARY_COLOUR

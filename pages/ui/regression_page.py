@@ -23,12 +23,11 @@ from .views import (
     compare,
     export,
     improve,
-    maths,
+    learn,
     practise,
     predict,
     predict_rows,
     question,
-    race,
     second_verdict,
     verdict,
 )
@@ -36,10 +35,10 @@ from .widgets import explained, open_tab, progress, remembered
 from .workspace import address
 
 FIRST_TAB, IMPROVE = "Side by side", "Improve"
+TABS = [FIRST_TAB, learn.TAB, IMPROVE, "Predict", "Practise", "Export"]
 
 
-def regression_page(topic: Topic, explain: dict[str, View]) -> None:
-    """Draw a regression page. `explain` holds the views that it adds to Learn."""
+def regression_page(topic: Topic) -> None:
     heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
     heading.title(topic.title, anchor=False, width="content")
     offered = [key for key, dataset in CATALOGUE.items() if topic.key in dataset.pages]
@@ -49,13 +48,29 @@ def regression_page(topic: Topic, explain: dict[str, View]) -> None:
             return
         choices = Choices(topic, source.identity)
         links.follow_settings(choices)
-        heading.caption(_aim(choices), width="stretch")
-        if fitted := _set_up(choices):
+        # A step brings its own table and controls, so it needs no fit of the page's model.
+        is_learning = _is_learning(topic)
+        heading.caption(topic.aim if is_learning else _aim(choices), width="stretch")
+        if fitted := not is_learning and _set_up(choices):
             classes.choose_class(fitted[0])
-    if fitted:
-        _show_results(*fitted, explain)
+    if is_learning:
+        with open_tab(f"tab.{topic.key}", TABS)[1]:
+            learn.show(choices)
+    elif fitted:
+        _show_results(*fitted)
     links.publish_settings(choices)
-    _link_onwards(topic)
+    if not is_learning:
+        _link_onwards(topic)
+
+
+def _is_learning(topic: Topic) -> bool:
+    """A link that names a view of an earlier release is first turned into today's."""
+    if link := address.pending_link():
+        link.parts |= improve.in_place_of(link)
+        link.parts |= learn.in_place_of(link)
+        if "view" in link.parts and not learn.in_place_of(link):
+            return False  # Its tab is known once the page's views are.
+    return address.place(f"tab.{topic.key}", FIRST_TAB, TABS.__contains__, "tab") == learn.TAB
 
 
 def _link_onwards(topic: Topic) -> None:
@@ -118,11 +133,10 @@ def _offer_fill(choices: Choices, filling: bool) -> None:
         st.button("Fill the blanks", on_click=choices.change, kwargs={"fill": True})
 
 
-def _show_results(analysis: Analysis, for_dials: DeltaGenerator, explain: dict[str, View]) -> None:
+def _show_results(analysis: Analysis, for_dials: DeltaGenerator) -> None:
     """The open tab. The first one's stage has the verdict and the dials in it."""
     tabs: dict[str, dict[str, View]] = {
         FIRST_TAB: {"": compare.side_by_side},
-        "Learn": maths.VIEWS | {"Race learning rates": race.race} | explain,
         IMPROVE: improve.views(analysis),
         "Predict": {"One case": predict.one_case, "Many rows": predict_rows.many_rows},
         "Practise": {"Exercises": practise.exercises, "Check my numbers": practise.check},
@@ -130,7 +144,7 @@ def _show_results(analysis: Analysis, for_dials: DeltaGenerator, explain: dict[s
     }
     key = analysis.topic.key
     _find_linked_view(tabs, analysis.choices)
-    name, tab = open_tab(f"tab.{key}", list(tabs))
+    name, tab = open_tab(f"tab.{key}", TABS)
     with tab:
         if name != FIRST_TAB:
             with for_dials:
@@ -160,8 +174,9 @@ def _find_linked_view(tabs: dict[str, dict[str, View]], choices: Choices) -> Non
     """A link's view is found under whichever tab has it. Two of them are parts of the stage."""
     if not (link := address.pending_link()):
         return
-    link.parts |= improve.in_place_of(link)
     view = link.parts.get("view")
+    if view and link.parts.get("tab") == learn.TAB:
+        link.parts["tab"] = FIRST_TAB
     if view in ("Replay", "Fit by hand"):
         link.parts["tab"], subject = FIRST_TAB, stage.Kept(choices)
         subject.turn(replace(subject.look, own_line=view == "Fit by hand"))

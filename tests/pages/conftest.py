@@ -14,12 +14,21 @@ def served():
 
 
 @pytest.fixture
-def open_with(served):
-    """Opens a page on an uploaded frame, text or bytes. An error in the page fails the test."""
+def blank_page(served):
+    """A page, and the app's address. An error in the page fails the test."""
     url, browser = served
     page, faults = browser.new_page(viewport={"width": 1400, "height": 1200}), []
     page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: faults.append(str(error)))
+    yield page, url
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def open_with(blank_page):
+    """Opens a page on an uploaded frame, text or bytes."""
+    page, url = blank_page
 
     def open_with(table, where="multivariate", name="mine.csv"):
         content = table if isinstance(table, bytes | str) else table.to_csv(index=False)
@@ -27,6 +36,4 @@ def open_with(served):
         upload(page, name, content if isinstance(content, bytes) else content.encode())
         return page
 
-    yield open_with
-    page.close()
-    assert not faults
+    return open_with

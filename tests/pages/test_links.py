@@ -66,4 +66,4 @@ def test_a_view_is_found_under_whichever_tab_has_it():
 
 def test_a_link_to_a_tab_alone_keeps_the_table_and_its_settings(houses):
     app = set_control(upload(open_page("linear"), houses), "text_input", "Iterations", "3")
-    assert "After 3 steps" in text(open_page("linear", open_page("home", app), tab="Learn"))
+    assert "After 3 steps" in text(open_page("linear", open_page("home", app), tab="Predict"))

@@ -69,12 +69,12 @@ def test_a_cost_function_can_be_checked_on_its_own():
     assert "cost function is right" in text(press(app, "Check my numbers"))
 
 
-def test_an_exercise_is_marked_and_counts_on_the_home_page():
+def test_an_exercise_is_marked_and_counted():
     app = set_control(open_page("linear", tab="Practise"), "radio", "Exercise", "quick")
     assert "Not yet" in text(press(app, "Check"))
     set_control(app, "selectbox", "Feature scaling", "zscore")
     assert "Correct" in text(press(set_control(app, "text_input", "Learning", "1"), "Check"))
-    assert open_page("home", app).progress[0].text == "1 of 4 exercises"
+    assert "Solved 1 of 4" in text(app)
 
 
 def test_an_unsuitable_upload_says_why_and_offers_the_example(houses):
@@ -104,7 +104,7 @@ def test_a_failure_is_fixed_in_one_click():
     ("label", "typed"),
     [("Learning", "-1"), ("Learning", "fast"), ("Iterations", "2.5"), ("Penalty", "nan")],
 )
-@pytest.mark.parametrize("tab", ["Side by side", "Learn"])
+@pytest.mark.parametrize("tab", ["Side by side", "Predict"])
 def test_a_bad_setting_gets_a_sentence_and_changes_nothing(label, typed, tab):
     app = set_control(open_page("polynomial", tab=tab), "text_input", label, typed)
     assert app.sidebar.error or refusal(app)
@@ -115,7 +115,7 @@ def test_too_many_terms_is_refused_with_a_way_out(random):
     wide = pd.DataFrame(random.normal(size=(50, 30))).add_prefix("c").assign(y=[0, 1] * 25)
     app = set_control(upload(open_page("logistic"), wide), "slider", "Degree", 12)
     assert "Lower the degree" in refusal(app) and setting(app, "Degree") == 1
-    set_control(open_tab(app, "logistic", "Learn"), "slider", "Degree", 12)
+    set_control(open_tab(app, "logistic", "Predict"), "slider", "Degree", 12)
     assert "Lower the degree" in app.error[0].value
     assert control(app, "slider", "Degree").value == 12
     assert "separate" in verdict(press(app, "Go back"))

@@ -23,12 +23,8 @@ from ...solving.problem import Problem
 from ...textbook.logistic import log_loss, sigmoid
 from ...validation import Score
 from ...validation.marking import true_classes
-from .contours import Columns, contour_lines, grid_cells
+from .contours import Columns
 from .scene import Axis, Scene, padded
-
-# Enough to give separable classes a best fit, and too little to matter otherwise.
-SLIGHT_PENALTY = 0.01
-SURFACE_ROWS_PER_CLASS = 300
 
 
 def confusion(problem: Problem, threshold: float) -> Confusion:
@@ -95,51 +91,6 @@ def _require_variation(axis: Axis) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
-    """A cost over (w, b), as shaded `cells` and as `lines`. `flat` is its share of plateau."""
-
-    cells: Columns
-    lines: Columns
-    lowest: Columns
-    flat: float
-
-
-def loss_surfaces(axis: Axis, examples: Examples, size: int = 30) -> tuple[Surface, Surface]:
-    """Squared error and log loss, for the same sigmoid on the z-scores of one feature."""
-    _require_variation(axis)
-    model = fit(axis.values, examples.y, "logistic", l2=SLIGHT_PENALTY)
-    x, y, weights = _stand_ins(axis.values, examples.y)
-    rows, best = model.solution.basis.rows(x[:, None]), model.solution.theta
-    edges = np.linspace(-1, 1, size + 1) * max(10, 3 * np.abs(best).max())
-    cells = grid_cells(edges, edges)
-    w, b = cells["mid_x"], cells["mid_y"]
-    z = np.column_stack([b, w]) @ rows.T
-
-    def surface(J: Vector) -> Surface:
-        height = ((J - J.min()) / (np.ptp(J) or 1)).reshape(size, size)
-        levels = np.linspace(0.1, 0.97, 10) ** 2
-        lines = contour_lines(w.reshape(size, size), b.reshape(size, size), height, levels)
-        slope = np.hypot(*np.gradient(height))
-        flat = float(np.mean((slope < slope.max() / 10) & (height > 0.1)))
-        lowest = {"x": w[[J.argmin()]], "y": b[[J.argmin()]]}
-        return Surface(cells | {"p": height.ravel()}, lines, lowest, flat)
-
-    return surface((sigmoid(z) - y) ** 2 @ weights), surface(log_loss(z, y) @ weights)
-
-
-def _stand_ins(x: Vector, y: Vector) -> tuple[Vector, Vector, Vector]:
-    """Each class's x in order, averaged in small groups: their x, y and numbers of rows."""
-    groups = [
-        (group.mean(), label, len(group))
-        for label in (0, 1)
-        for group in np.array_split(np.sort(x[y == label]), SURFACE_ROWS_PER_CLASS)
-        if len(group)
-    ]
-    means, labels, sizes = np.array(groups).T
-    return means, labels, sizes
-
-
-@dataclass(frozen=True, eq=False)
 class LineAndSigmoid:
     """Both models of one feature. `far` is the x of the added row, if there is one."""
 
@@ -203,11 +154,3 @@ def _effect(
     if (crossing(old), mistakes(old)) == (crossing(new), mistakes(new)):
         return f"{was}, and the far row changes neither."
     return f"{was}; now it crosses {crossing(new)}, with {mistakes(new):,}."
-
-
-def surfaces_finding(squared: Surface, log: Surface) -> str:
-    return (
-        f"{percent(squared.flat)} of the squared error's map is a high and nearly flat shelf, "
-        f"where descent would crawl. For log loss it is {percent(log.flat)}. Log loss is convex, "
-        "so it has no false bottom either."
-    )

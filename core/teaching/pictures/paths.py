@@ -14,10 +14,9 @@ from ...solving.problem import Problem
 from ...solving.run import Run
 from ...textbook.scaling import SCALINGS
 from .contours import Columns
-from .landscape import Landscape
 
 DRAWN_STEPS = 50
-RACE_STEPS, SCALING_STEPS = 40, 200
+RACE_STEPS = 40
 # Past this growth a diverging run has made its point, and would only flatten the picture.
 READABLE_GROWTH = 1e4
 # Costs that differ by less than this share differ only by rounding.
@@ -90,10 +89,6 @@ class Race:
         }
 
     @property
-    def finish(self) -> Columns:
-        return {"x": self.alphas, "y": np.array([costs[-1] for costs in self.costs])}
-
-    @property
     def visible_costs(self) -> Vector:
         return np.minimum(np.concatenate(self.costs), self.ceiling)
 
@@ -150,23 +145,3 @@ def scaling_trials(problem: Problem) -> dict[str, ScalingTrial]:
         steps = about(scaled.bowl.steps_needed(curvature.safe_alpha))
         trials[scaling] = ScalingTrial(scaled, curvature.condition, curvature.safe_alpha, steps)
     return trials
-
-
-def scaling_finding(trials: dict[str, ScalingTrial], scaling: str) -> str:
-    scaled = f"With {SCALINGS[scaling]}, the steps needed are {trials[scaling].steps}."
-    if "none" not in trials:
-        return f"With no scaling, these features are beyond a computer's numbers. {scaled}"
-    ending = (
-        "The penalty is on the weights as they are scaled, so the fits can differ too."
-        if trials[scaling].problem.l2
-        else "Both are heading for the very same predictions."
-    )
-    return f"{scaled} With no scaling, they are {trials['none'].steps}. {ending}"
-
-
-def scaling_map(problem: Problem, pair: tuple[int, int]) -> tuple[Landscape, Columns]:
-    """The contours with both axes to one scale, and the first steps across them."""
-    landscape = Landscape(problem, pair, same_scale=True)
-    run = problem.descend(iterations=SCALING_STEPS).run
-    drawn = np.searchsorted(run.kept, spaced_steps(readable_steps(run), DRAWN_STEPS))
-    return landscape, landscape.project(run.thetas[drawn])

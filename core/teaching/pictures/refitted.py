@@ -92,8 +92,7 @@ def variance(problem: Problem, scene: Scene) -> Variance:
         finding = (
             f"About four in five refits lie in a band {number(float(np.median(spread)), 3)} high "
             f"at a typical x, and {number(spread.max(), 3)} high where {quote(axis.title)} is "
-            f"{number(x[spread.argmax()], 3)}. That spread is the variance. A higher degree tends "
-            "to widen it, and a larger λ to narrow it."
+            f"{number(x[spread.argmax()], 3)}. That spread is the variance."
         )
         if sample is not problem:
             finding += (

@@ -11,7 +11,7 @@ from ...common.wording import number
 from ...solving.cost import RowCost
 from ...textbook.descent import Evaluate, gradient_descent
 from ...textbook.scaling import shift_and_scale
-from .exercise import Exercise, Feedback, Screen
+from .exercise import Desk, Exercise, Feedback
 from .notation import in_notation, parameter_names
 from .rows import ShortRows, short_rows
 from .slips import faulty_objectives, faulty_steps, faulty_totals
@@ -19,6 +19,7 @@ from .slips import faulty_objectives, faulty_steps, faulty_totals
 # Room for rounding to three decimals along the way.
 TOLERANCE = 0.002
 PRECISION = "Give three decimals."
+WEIGHTS = (0.5, 0.3, 0.8, 0.4, 0.7)
 
 
 @dataclass(frozen=True)
@@ -53,20 +54,25 @@ class Sheet:
     names: list[str]
     setting: str
 
+    @property
+    def start(self) -> str:
+        first = self.cost.loss.predict(self.cost.X[:1] @ self.theta)
+        return f"Start with each row's prediction: the first is {_list(first)}."
+
     def working(self) -> str:
         f = self.cost.loss.predict(self.cost.X @ self.theta)
         return f"The predictions are {_list(f)}, so the errors are {_list(f - self.cost.y)}."
 
 
-def cost_by_hand(screen: Screen, *, squared_term: bool = False, l2: float = 0.0) -> Exercise:
-    sheet = _sheet(screen, 1, squared_term, l2)
+def cost_by_hand(desk: Desk, *, squared_term: bool = False, l2: float = 0.0) -> Exercise:
+    sheet = _sheet(desk, 1, squared_term, l2)
     cost, thetas = sheet.cost, sheet.theta[None]
     J, penalty = cost.values(thetas), cost.penalties(thetas)
     slips = [(slip.advice, total) for slip, total in faulty_totals(cost, J, penalty)]
     for slip, objective, factor in faulty_objectives(cost):
         if factor == 1:
             slips.append((slip.advice, objective.values(thetas)))
-    if screen.problem.family.classifies:
+    if desk.problem.family.classifies:
         slips.append(("That uses logarithms to base 10. Use ln.", J / np.log(10)))
         slips.append(("The minus sign is missing: a loss is never below 0.", -J))
     each = cost.loss.each(cost.X @ sheet.theta, cost.y)
@@ -76,14 +82,14 @@ def cost_by_hand(screen: Screen, *, squared_term: bool = False, l2: float = 0.0)
         working += f" The penalty, λ/2m times the sum of squared weights, adds {_list(penalty)}."
     return Exercise(
         f"{sheet.setting} What is the cost J on these rows? {PRECISION}",
-        _marker(J, ["J"], _worded(slips, screen, sheet), working),
+        marker(J, ["J"], _worded(slips, desk, sheet), working, sheet.start),
         sheet.rows.table,
         blanks=("J",),
     )
 
 
-def step_by_hand(screen: Screen, *, features: int = 1, l2: float = 0.0) -> Exercise:
-    sheet = _sheet(screen, features, False, l2)
+def step_by_hand(desk: Desk, *, features: int = 1, l2: float = 0.0) -> Exercise:
+    sheet = _sheet(desk, features, False, l2)
     cost, alpha = sheet.cost, sheet.lesson.alpha
 
     def step(evaluate: Evaluate, alpha: float = alpha) -> Vector:
@@ -102,14 +108,14 @@ def step_by_hand(screen: Screen, *, features: int = 1, l2: float = 0.0) -> Exerc
     return Exercise(
         f"{sheet.setting} Take one step of gradient descent on these rows, with α = {alpha}. "
         f"Where does it land? {PRECISION}",
-        _marker(step(cost.evaluate), sheet.names, _worded(slips, screen, sheet), working),
+        marker(step(cost.evaluate), sheet.names, _worded(slips, desk, sheet), working, sheet.start),
         sheet.rows.table,
         blanks=tuple(sheet.names),
     )
 
 
-def zscore_by_hand(screen: Screen) -> Exercise:
-    rows = short_rows(screen.problem.examples, 1)
+def zscore_by_hand(desk: Desk) -> Exercise:
+    rows = short_rows(desk.problem.examples, 1, desk.turn)
     x, mean, sigma = rows.X, rows.X.mean(axis=0), rows.X.std(axis=0)
 
     def scaled(method: str, sigma: Vector) -> Vector:
@@ -126,40 +132,44 @@ def zscore_by_hand(screen: Screen) -> Exercise:
     return Exercise(
         f"{rows.legend} Among these rows alone, what is the z-score of the last x? Use the "
         f"population σ, which divides by m. {PRECISION}",
-        _marker(scaled("zscore", sigma), ["z-score"], slips, working),
+        marker(scaled("zscore", sigma), ["z-score"], slips, working, "Start with the mean."),
         rows.table,
         blanks=("z-score",),
     )
 
 
-def _sheet(screen: Screen, features: int, squared_term: bool, l2: float) -> Sheet:
-    examples = screen.problem.examples
-    rows = short_rows(examples, features)
-    family, terms = screen.problem.family, rows.names
+def _sheet(desk: Desk, features: int, squared_term: bool, l2: float) -> Sheet:
+    examples = desk.problem.examples
+    rows = short_rows(examples, features, desk.turn)
+    family, terms = desk.problem.family, rows.names
     lesson, X = LESSONS[family.kind], np.column_stack([np.ones(len(rows.y)), rows.X])
     if squared_term:
         terms, X = [*terms, "x²"], np.column_stack([X, rows.X**2])
-    theta = np.array([lesson.b, 0.5, -0.2])[: 1 + len(terms)]
+    theta = np.array([lesson.b, WEIGHTS[desk.turn % len(WEIGHTS)], -0.2])[: 1 + len(terms)]
     cost = RowCost(family.loss, np.array([0.0, *[l2] * len(terms)]), X, rows.y)
 
-    names = parameter_names(screen.notation, len(theta))
+    names = parameter_names(desk.notation, len(theta))
     products = [f"{weight}{term}" for weight, term in zip(names[1:], terms, strict=True)]
-    z = " + ".join([*products, "b"] if screen.notation == "wb" else [names[0], *products])
+    z = " + ".join([*products, "b"] if desk.notation == "wb" else [names[0], *products])
     model = lesson.model.format(z=z)
-    penalty = f" The penalty is λ = {number(l2)}." if l2 else " There is no penalty."
+    penalty = f" The penalty is λ = {number(l2)}." if l2 else ""
     setting = f"{rows.legend}\n\nThe model predicts {model}, with {_equations(names, theta)}."
     return Sheet(lesson, rows, cost, theta, names, setting + penalty)
 
 
-def _worded(
-    slips: list[tuple[str, Vector]], screen: Screen, sheet: Sheet
-) -> list[tuple[str, Vector]]:
-    return [(in_notation(text, screen.notation, len(sheet.theta)), value) for text, value in slips]
+def _worded(slips: list[tuple[str, Vector]], desk: Desk, sheet: Sheet) -> list[tuple[str, Vector]]:
+    return [(in_notation(text, desk.notation, len(sheet.theta)), value) for text, value in slips]
 
 
-def _marker(
-    right: Vector, names: list[str], slips: list[tuple[str, Vector]], working: str
+def marker(
+    right: Vector, names: list[str], slips: list[tuple[str, Vector]], working: str, start: str
 ) -> Callable[[Sequence[float]], Feedback]:
+    """Marks typed numbers. Each of the `slips` is a hint, with the numbers that call for it.
+
+    Any other mistake is told how to `start`.
+    """
+    solution = f"{working} So {_equations(names, right)}."
+
     def judge(answer: Sequence[float]) -> Feedback:
         def near(values: Vector) -> bool:
             return np.allclose(answer, values, rtol=TOLERANCE / 10, atol=TOLERANCE)
@@ -169,12 +179,12 @@ def _marker(
 
         # A slip can land within the tolerance too. It shows by being clearly the nearer.
         if near(right) and miss(right) < TOLERANCE / 2 + min(miss(v) for _, v in slips):
-            return Feedback(True, f"{working} So {_equations(names, right)}.")
+            return Feedback(True, solution)
         causes = dict.fromkeys(advice for advice, values in slips if near(values))
-        cause = " Or else: ".join(causes) or "None of the usual slips gives that."
+        cause = " Or else: ".join(causes) or f"None of the usual slips gives that. {start}"
         if not causes and np.allclose(answer, right, rtol=0, atol=5 * TOLERANCE):
             cause = "That is close. Keep more decimals along the way."
-        return Feedback(False, f"{cause}\n\n{working}")
+        return Feedback(False, cause, solution=solution)
 
     return judge
 

@@ -48,7 +48,7 @@ TITLES = {
 
 
 def exercises(
-    topic: str, problem: Problem, descent: Descent, notation: str = "wb"
+    topic: str, problem: Problem, descent: Descent, notation: str = "wb", turn: int = 0
 ) -> list[Exercise]:
     """The topic's exercises, leaving out any that cannot be made from this data."""
     if topic not in CATALOGUE:
@@ -56,7 +56,7 @@ def exercises(
     if problem.family.classifies != (topic == "logistic") or not isinstance(descent, Descent):
         raise DataError(f"These exercises need a {topic} regression and its gradient descent.")
     parameter_names(notation, 2)  # Refuses an unknown notation.
-    screen, made = Screen(problem, descent, notation), []
+    screen, made = Screen(problem, notation, turn, descent), []
     for key, (title, make) in CATALOGUE[topic].items():
         with suppress(DataError):
             made.append(replace(make(screen), key=key, title=title))

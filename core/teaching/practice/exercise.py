@@ -17,20 +17,31 @@ Answer = str | Sequence[float] | None
 
 @dataclass(frozen=True, eq=False)
 class Feedback:
-    """`costs` is J before the first step and after each one, where there is a run to see."""
+    """`costs` is J before the first step and after each one, where there is a run to see.
+
+    With a `solution`, the `reason` for a wrong answer is only a hint, and gives nothing away.
+    """
 
     correct: bool
     reason: str
     costs: Vector | None = None
+    solution: str = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Screen:
-    """What the learner is looking at."""
+class Desk:
+    """What a question is made from. Each `turn` gives other numbers."""
 
     problem: Problem
-    descent: Descent
     notation: str
+    turn: int
+
+
+@dataclass(frozen=True, eq=False)
+class Screen(Desk):
+    """With the descent that the learner is looking at."""
+
+    descent: Descent
 
 
 @dataclass(frozen=True, eq=False)

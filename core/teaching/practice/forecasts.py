@@ -36,7 +36,7 @@ def forecast_alpha(screen: Screen) -> Exercise:
         "It overshoots, but still settles",
         "It diverges",
     )
-    alpha = float(f"{pick((0.3, 1.5, 2.4, 0.6, 1.8, 3.0), problem) / steepest:.2g}")
+    alpha = float(f"{pick((0.3, 1.5, 2.4, 0.6, 1.8, 3.0), problem, screen.turn) / steepest:.2g}")
     rate = alpha * steepest
     outcome = min(int(rate), 2)
     meaning = (
@@ -109,7 +109,7 @@ def forecast_degree(screen: Screen) -> Exercise:
     others = [d for d in (1, now + 2, highest) if d != now and d <= highest]
     if now > highest or not others:
         raise DataError("No other degree can be tried with these features.")
-    other = pick(others, problem)
+    other = pick(others, problem, screen.turn)
     check_can_validate(problem, max(now, other))
     choices = ("It falls by over 5%", "It stays within 5%", "It rises by over 5%")
 
@@ -154,7 +154,7 @@ def forecast_threshold(screen: Screen) -> Exercise:
     problem = screen.problem
     if problem.examples.target.classes:
         raise DataError("Among many classes the most probable wins, so there is no threshold.")
-    threshold = pick((0.2, 0.3, 0.4, 0.6, 0.7, 0.8), problem)
+    threshold = pick((0.2, 0.3, 0.4, 0.6, 0.7, 0.8), problem, screen.turn)
     choices = ("Fewer mistakes", "Just as many", "More mistakes")
 
     def judge(answer: str) -> Feedback:

@@ -11,7 +11,7 @@ from ...common.errors import DataError
 from ...common.wording import listing, number, quote, subscript
 from ...data.examples import Examples
 
-ROWS_TO_PICK_FROM = 200
+ROWS_TO_PICK_FROM, ROWS_TO_REDRAW = 200, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,15 @@ class ShortRows:
         return pd.DataFrame(np.column_stack([self.X, self.y]), columns=[*self.names, "y"])
 
 
-def short_rows(examples: Examples, features: int) -> ShortRows:
+def short_rows(examples: Examples, features: int, turn: int = 0) -> ShortRows:
     """Three rows of up to this many features, with two digits to each number."""
     pool = sample_rows(examples.m, ROWS_TO_PICK_FROM)
     columns = np.flatnonzero(np.ptp(examples.X[pool], axis=0))[:features]
     if not len(columns):
         raise DataError("No feature varies in these rows. Choose another.")
+    if turn:
+        some = np.random.default_rng(turn).permutation(pool)[:ROWS_TO_REDRAW]
+        pool = some if np.ptp(examples.X[some][:, columns], axis=0).all() else pool
     rows = _spread_out(examples, pool, int(columns[0]))
     names = ["x"] if len(columns) == 1 else [f"x{subscript(j + 1)}" for j in range(len(columns))]
     X, meanings = zip(

@@ -22,9 +22,9 @@ FEWEST_ROWS_TO_VALIDATE = 8
 STEPS_SHOWN = 40
 
 
-def pick(options: Sequence[Option], problem: Problem) -> Option:
-    """The same option for the same data, and often another for other data."""
-    return options[zlib.crc32(problem.examples.values[:20].tobytes()) % len(options)]
+def pick(options: Sequence[Option], problem: Problem, turn: int = 0) -> Option:
+    """The same option for the same data, and the next one at each turn."""
+    return options[(zlib.crc32(problem.examples.values[:20].tobytes()) + turn) % len(options)]
 
 
 def plain(problem: Problem, scaling: str = "zscore") -> Problem:

@@ -1,6 +1,6 @@
 """The named charts. They draw, with Altair, what `core.teaching.pictures` computes."""
 
-from .cost import contour_chart, cost_chart, cost_scale, surface_chart
+from .cost import contour_chart, cost_chart, cost_scale
 from .figure import Figure, Scale
 from .fit import fit_chart
 from .grids import confusion_chart, search_map
@@ -13,6 +13,7 @@ from .plain import (
     line_chart,
     scatter_chart,
 )
+from .teaching import squares_chart, trough_chart
 
 __all__ = [
     "Figure",
@@ -30,5 +31,6 @@ __all__ = [
     "line_chart",
     "scatter_chart",
     "search_map",
-    "surface_chart",
+    "squares_chart",
+    "trough_chart",
 ]

@@ -6,13 +6,12 @@ import altair as alt
 import numpy as np
 
 from core import Problem
-from core.teaching.pictures.classification import Surface
 from core.teaching.pictures.contours import Columns
 from core.teaching.pictures.landscape import Landscape
 
 from .colours import DESCENT, EXACT, GREY
 from .figure import Data, Figure, Plane, Scale
-from .marks import Mark, cells, lines, lowest, told_apart
+from .marks import Mark, lines, lowest, told_apart
 from .plain import Curves, line_chart, named_lines
 
 
@@ -34,7 +33,6 @@ def cost_chart(curve: Columns) -> Figure:
 
 def contour_layers(plane: Plane) -> list[alt.Chart]:
     return [
-        cells(plane, ["#BBBBBB00", "#6B5BD2"]),
         lines(plane, "contours").mark_line(color=GREY, strokeWidth=1, opacity=0.7, clip=True),
         plane.at("path").mark_line(color=DESCENT, strokeWidth=2, clip=True).encode(order="order:Q"),
         plane.at("path").mark_circle(color=DESCENT, size=22, opacity=1, clip=True),
@@ -53,28 +51,18 @@ def contour_parts(landscape: Landscape, names: Sequence[str]) -> tuple[Scale, Sc
 
 
 def contour_chart(
-    landscape: Landscape, names: Sequence[str], paths: Curves, colours: Sequence[str] = ()
+    landscape: Landscape,
+    names: Sequence[str],
+    paths: Curves,
+    colours: Sequence[str] = (),
+    height: int = 410,
 ) -> Figure:
     """One path is drawn step by step. Several need `colours`."""
     x, y, data = contour_parts(landscape, names)
     data = {**data, "paths" if colours else "path": named_lines(paths)}
-    return Figure.of(contour_layers, x, y, data, 410, names=list(paths), colours=list(colours))
-
-
-def surface_chart(surface: Surface, x_title: str, y_title: str) -> Figure:
-    ends = surface.cells["x"].min(), surface.cells["x2"].max()
-    data = {"cells": surface.cells, "contours": surface.lines, "lowest": surface.lowest}
-    return Figure.of(contour_layers, Scale(x_title, ends), Scale(y_title, ends), data, 360)
+    return Figure.of(contour_layers, x, y, data, height, names=list(paths), colours=list(colours))
 
 
 def _parameter_title(problem: Problem, names: Sequence[str], j: int) -> str:
-    """A parameter with its units, as descent sees it."""
-    output = "z" if problem.family.classifies else problem.examples.target.name
-    if j == 0:
-        centred = problem.scaling in ("zscore", "mean")
-        where = "the mean of each term" if centred else "x = 0"
-        if problem.basis.origin is not None and not centred:
-            where = "the mean x"
-        return f"{names[0]}: {output} at {where}"
-    unit = {"zscore": "σ of ", "mean": "range of ", "max": "max of ", "none": ""}[problem.scaling]
-    return f"{names[j]}: {output} per {unit}{problem.design.names[j - 1]}"
+    scaled = "" if problem.scaling == "none" else ", scaled"
+    return f"{names[j]}{scaled}: {problem.exact.names[j]}"

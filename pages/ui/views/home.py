@@ -3,18 +3,17 @@
 import streamlit as st
 
 from core.common.wording import count, quote
-from core.teaching.practice import TITLES
 
 from .. import notation, sources, stage, work_menu
 from ..lessons import lesson
 from ..navigation import page_path
-from ..progress import solved
 from ..settings import Choices
-from ..topics import TOPICS, Topic
+from ..topics import TOPICS
 from ..uploads import take_file, uploader
 from ..workspace import files, store
 from ..workspace.inputs import scratch
 from ..workspace.saved import MEGABYTE
+from .learn import overview
 
 STAGE = stage.Parts(
     panels=("data", "map"),
@@ -33,7 +32,7 @@ def home() -> None:
             "Watch :orange[**gradient descent**] and the :blue[**exact solution**] fit the same "
             "data, side by side. Play with the example, then bring your own file."
         )
-        _next_step()
+        overview.carry_on()
     with upload:
         _upload()
     topic = TOPICS["linear"]
@@ -41,15 +40,7 @@ def home() -> None:
     stage.show(example, STAGE)
 
     st.header("A path through the course", anchor=False)
-    for i, (column, topic) in enumerate(
-        zip(st.columns(4, border=True), TOPICS.values(), strict=True)
-    ):
-        done, total = len(solved(topic.key)), len(TITLES[topic.key])
-        column.page_link(page_path(topic.key), label=f"**{i + 1}. {topic.name}**")
-        column.caption(topic.aim)
-        column.progress(done / total, f"{done} of {total} exercises")
-
-    st.page_link(page_path("solvers"), label="**Then Solvers:** which method wins, and when")
+    overview.whole_path()
 
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -58,28 +49,6 @@ def home() -> None:
         notation.switch()
     with right:
         _own_data()
-
-
-def _next_step() -> None:
-    def remaining(topic: Topic) -> list[str]:
-        return [key for key in TITLES[topic.key] if key not in solved(topic.key)]
-
-    topic = next(filter(remaining, TOPICS.values()), None)
-    page, label, link = "solvers", "Every exercise is solved. Next: race the solvers", {}
-    if topic and solved(topic.key):
-        page, exercise = topic.key, remaining(topic)[0]
-        label = f"Next exercise: {TITLES[page][exercise]}"
-        link = {"tab": "Practise", "exercise": exercise}
-    elif topic:
-        begun = any(map(solved, TOPICS))
-        page, label = topic.key, f"{'Go on to' if begun else 'Start with'} {topic.title.lower()}"
-    st.container(key="onwards").page_link(
-        page_path(page),
-        label=label,
-        icon=":material/arrow_forward:",
-        icon_position="right",
-        query_params=link,
-    )
 
 
 def _upload() -> None:

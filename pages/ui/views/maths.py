@@ -1,4 +1,4 @@
-"""The lesson, one step of each method with this data's numbers, and the code that did it."""
+"""One step of each method, with this data's numbers."""
 
 import numpy as np
 import streamlit as st
@@ -6,37 +6,9 @@ import streamlit as st
 from core.common.wording import count, number, quote, x_symbols
 from core.teaching.pictures import worked
 
-from .. import notation
-from ..analysis import Analysis, View
-from ..lessons import lesson
+from ..analysis import Analysis
+from ..latex import MOST_SHOWN, factor, first_few, matrix, tex
 from ..widgets import notice, remembered_number, table
-from .code import show_code
-
-MOST_SHOWN = 6
-
-
-def tex(value: float) -> str:
-    mantissa, _, exponent = number(float(value), 5).replace("−", "-").partition("e")
-    mantissa = mantissa.replace(",", "{,}").replace("∞", r"\infty")
-    return mantissa + (rf"\times 10^{{{int(exponent)}}}" if exponent else "")
-
-
-def _factor(value: float) -> str:
-    return f"({tex(value)})" if value < 0 else tex(value)
-
-
-def _first_few(items: list[str], dots: str) -> list[str]:
-    return [*items[:MOST_SHOWN], dots] if len(items) > MOST_SHOWN else items
-
-
-def _matrix(values: np.ndarray) -> str:
-    values = values.reshape(len(values), -1)
-    rows = [
-        " & ".join(_first_few(list(map(tex, row[: MOST_SHOWN + 1])), r"\cdots"))
-        for row in values[: MOST_SHOWN + 1]
-    ]
-    rows = _first_few(rows, r"\vdots")
-    return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
 
 
 def _aligned(lines: list[str]) -> None:
@@ -69,16 +41,6 @@ def _legend(analysis: Analysis) -> None:
     st.caption(" ".join(notes))
 
 
-def show_lesson(analysis: Analysis) -> None:
-    notation.switch()
-    parts = [analysis.topic.key]
-    if analysis.settings.log_target:
-        parts.append("log_target")
-    if analysis.settings.solver == "momentum":
-        parts.append("momentum")
-    st.markdown("\n\n".join(lesson(part, analysis.notation.key) for part in parts))
-
-
 def descent_step(analysis: Analysis) -> None:
     problem, run, f = analysis.problem, analysis.descent.run, analysis.notation.model
     last = max(run.steps, 1)
@@ -91,7 +53,7 @@ def descent_step(analysis: Analysis) -> None:
     xs = ["", *(["x"] if size == 2 else [f"x_{{{j}}}" for j in shown[1:]])]
 
     st.markdown("**1. Predict each row** with the current parameters, and take the errors.")
-    terms = " + ".join(f"{_factor(w.theta[j])}\\,{xs[j]}" for j in shown)
+    terms = " + ".join(f"{factor(w.theta[j])}\\,{xs[j]}" for j in shown)
     if size > MOST_SHOWN:
         terms += r" + \cdots"
     # Descent fits y, so a log target's e to the power plays no part in a step.
@@ -110,7 +72,7 @@ def descent_step(analysis: Analysis) -> None:
         sums = rf"\tfrac{{{tex(w.error_sums[j])}}}{{{m}}}"
         if problem.l2 and j > 0:
             formula += rf" + \tfrac\lambda m {symbols[j]}"
-            sums += f" + {_factor(w.shrinkage[j])}"
+            sums += f" + {factor(w.shrinkage[j])}"
         slopes.append(
             rf"\tfrac{{\partial J}}{{\partial {symbols[j]}}} &= {formula} = {sums} ="
             rf" {tex(w.gradient[j])}"
@@ -121,7 +83,7 @@ def descent_step(analysis: Analysis) -> None:
     _aligned(
         [
             rf"{symbols[j]} &\leftarrow {tex(w.theta[j])} - {tex(run.alpha)} \times "
-            f"{_factor(w.gradient[j])} = {tex(w.updated[j])}"
+            f"{factor(w.gradient[j])} = {tex(w.updated[j])}"
             for j in shown
         ]
     )
@@ -136,14 +98,14 @@ def exact_step(analysis: Analysis) -> None:
     problem = analysis.problem
     rows, y = worked.first_rows(problem)
     step = analysis.result(worked.work_exact_step, problem)
-    order = ", ".join(_first_few(analysis.parameters, "…"))
+    order = ", ".join(first_few(analysis.parameters, "…"))
     penalty = r" + \lambda D" if problem.l2 else ""
 
     st.markdown(
         f"**1. Stack the {count(analysis.examples.m, 'row')}** into the design matrix X, with a "
         f"first column of ones for the intercept. Here are its first {len(y)} rows."
     )
-    st.latex(rf"X = {_matrix(rows)} \qquad y = {_matrix(y)}")
+    st.latex(rf"X = {matrix(rows)} \qquad y = {matrix(y)}")
     if analysis.family.is_quadratic:
         st.markdown("**2. Multiply out** the two sides of the normal equation.")
         left_side, right_side, unknown = rf"X^\top X{penalty}", r"X^\top y", r"\theta"
@@ -154,18 +116,10 @@ def exact_step(analysis: Analysis) -> None:
         )
         left_side, unknown = rf"X^\top W X{penalty}", r"\Delta\theta"
         right_side = rf"X^\top (y - {analysis.notation.model})"
-    st.latex(f"{left_side} = {_matrix(step.square)}")
-    st.latex(f"{right_side} = {_matrix(step.right)}")
+    st.latex(f"{left_side} = {matrix(step.square)}")
+    st.latex(f"{right_side} = {matrix(step.right)}")
     st.markdown(f"**3. Solve** for the parameters, in the order ({order}).")
-    solved = f"{unknown} = {_matrix(step.change)}"
+    solved = f"{unknown} = {matrix(step.change)}"
     st.latex(rf"({left_side})\,{unknown} = {right_side} \;\Rightarrow\; {solved}")
     notice(step.finding)
     _legend(analysis)
-
-
-VIEWS: dict[str, View] = {
-    "Lesson": show_lesson,
-    "One descent step": descent_step,
-    "The exact step": exact_step,
-    "The code": show_code,
-}

@@ -1,7 +1,5 @@
 """Exercises on the data on screen, and a check of the numbers from the learner's own code."""
 
-from typing import Any
-
 import numpy as np
 import streamlit as st
 
@@ -17,17 +15,20 @@ from ..charts import (
 )
 from ..progress import mark_solved, solved
 from ..widgets import remembered, table
+from ..workspace.inputs import scratch
+from .answering import ask, tell, tell_marking
 
 
 def _made(
-    page: str, problem: Problem, descent: Descent, notation: str
+    page: str, problem: Problem, descent: Descent, notation: str, turn: int
 ) -> dict[str, practice.Exercise]:
-    return {e.key: e for e in practice.exercises(page, problem, descent, notation)}
+    return {e.key: e for e in practice.exercises(page, problem, descent, notation, turn)}
 
 
 def exercises(analysis: Analysis) -> None:
     page = analysis.topic.key
-    made = analysis.result(_made, page, analysis.problem, analysis.descent, analysis.notation.key)
+    turn, style = scratch().get("turn", 0), analysis.notation.key
+    made = analysis.result(_made, page, analysis.problem, analysis.descent, style, turn)
     if not made:
         raise DataError("No exercise can be made from this data. Choose one of the examples.")
     left, right = st.columns([1, 3], gap="medium")
@@ -37,7 +38,13 @@ def exercises(analysis: Analysis) -> None:
         **remembered(f"exercise.{page}", list(made), link="exercise"),
     )
     with right:
-        _exercise(analysis, made[key])
+        _exercise(analysis, made[key], turn)
+    left.button(
+        "New numbers",
+        icon=":material/refresh:",
+        on_click=scratch().update,
+        kwargs={"turn": turn + 1},
+    )
     done = [title for k, title in practice.TITLES[page].items() if k in solved(page)]
     left.caption(
         f"Solved {len(done)} of {len(practice.TITLES[page])}"
@@ -45,44 +52,19 @@ def exercises(analysis: Analysis) -> None:
     )
 
 
-def _exercise(analysis: Analysis, exercise: practice.Exercise) -> None:
-    key = f"{analysis.choices.key}.{exercise.key}"
-    st.markdown(exercise.question)
-    if exercise.table is not None:
-        table(list(exercise.table.columns), exercise.table.itertuples(index=False))
-    with st.form(f"exercise.{key}", border=False):
-        answer: Any = None
-        if exercise.choices:
-            answer = st.radio("Your answer", exercise.choices, index=None, key=f"choice.{key}")
-        with st.container(horizontal=True):
-            typed = [
-                st.text_input(blank, key=f"blank.{key}.{i}", width=170)
-                for i, blank in enumerate(exercise.blanks)
-            ]
-        asked = st.form_submit_button("Check", type="primary")
-    if not asked:
-        return
-    try:
-        feedback = exercise.mark([typed_number(t) for t in typed if t.strip()] if typed else answer)
-    except DataError as error:
-        st.warning(str(error))
+def _exercise(analysis: Analysis, exercise: practice.Exercise, turn: int) -> None:
+    feedback = ask(exercise, f"{analysis.choices.key}.{exercise.key}.{turn}")
+    if feedback is None:
         return
     if feedback.correct:
         mark_solved(analysis.topic.key, exercise.key)
-    _tell(
-        feedback.correct, f"**{'Correct' if feedback.correct else 'Not yet'}.** {feedback.reason}"
-    )
+    tell_marking(feedback)
+    if feedback.solution:
+        st.expander("The solution").markdown(feedback.solution)
     if feedback.costs is not None:
         steps = spaced_steps(len(feedback.costs) - 1, 150)
         curve = {"x": steps, "y": feedback.costs[steps]}
         cost_chart(curve).show("The cost at each step of that run.")
-
-
-def _tell(right: bool, message: str) -> None:
-    if right:
-        st.success(message, icon=":material/check_circle:")
-    else:
-        st.warning(message, icon=":material/lightbulb:")
 
 
 def check(analysis: Analysis) -> None:
@@ -122,7 +104,7 @@ def check(analysis: Analysis) -> None:
             steps=typed_number(steps) if steps else None,
             notation=analysis.notation.key,
         )
-    _tell(diagnosis.right, diagnosis.message)
+    tell(diagnosis.right, diagnosis.message)
     right = diagnosis.table(names)
     if np.isfinite(right.to_numpy()).all():
         table(["Name", *right.columns], right.map(number, digits=8).itertuples())

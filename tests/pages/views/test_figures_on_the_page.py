@@ -109,8 +109,6 @@ def test_every_figure_follows_the_threshold(houses):
     app = upload(open_page("logistic"), houses[["size", "age", "sold"]])
     set_control(show(app, "logistic", "Improve", "Threshold"), "slider", "Predict", 0.1)
     assert f"finds {recall_score(y, yes):.1%}" in text(app)
-    show(app, "logistic", "Learn", "Probabilities")
-    assert f"gets {np.sum(yes != y)} of the 80 rows wrong" in text(app)
     open_tab(app, "logistic", "Side by side")
     assert compared(app, "Accuracy") == [f"{accuracy_score(y, yes):.1%}"] * 2
 
@@ -121,7 +119,7 @@ def test_the_code_view_says_which_code_ran(page, random):
     assert "did not run" not in text(app)
     assert "errors = f - y" in app.code[1].value or "f = sigmoid(z)" in app.code[1].value
     long = pd.DataFrame({"x": random.normal(size=9_000), "y": random.integers(2, size=9_000)})
-    assert text(show(upload(app, long), page, "Learn", "The code")).count("did not run") == 2
+    assert text(open_page(page, upload(app, long), view="The code")).count("did not run") == 2
 
 
 def test_the_code_view_shows_the_descent_that_ran():

@@ -151,7 +151,7 @@ def test_two_tabs_keep_each_others_work(page, server):
     for tab in (page, other):
         has_address(tab, "")
         expect(tab.get_by_test_id("stMain")).not_to_contain_text("mine.csv")
-        sees(tab, "Start with linear regression")
+        sees(tab, "Start the course")
     assert stored_keys(page) == ["work"]
     go(page, "Linear")
     assert own_tables(page) == []
@@ -239,7 +239,9 @@ def test_saved_work_opens_whole_in_another_profile(profile, network):
     go(teacher, "Polynomial")
     set_typed(teacher, "Penalty λ", "0.3", "l2=0.3")
     open_tab(teacher, "Learn")
-    press(teacher, "radio", "One descent step")
+    press(teacher, "button", "6")
+    teacher.get_by_text("Repeat on").click()
+    teacher.get_by_text("Work through a step").click()
     teacher.get_by_label("Step to work through").fill("5")
     teacher.get_by_text("Save or remove").click()
     teacher.get_by_label("A note").fill(note)
@@ -254,8 +256,11 @@ def test_saved_work_opens_whole_in_another_profile(profile, network):
     drop_file(learner, "lesson.rlab", saved)
     has_address(learner, r"polynomial\?table=.*l2=0.3.*step=5")
     for page in (teacher, learner):
+        page.emulate_media(reduced_motion="reduce")  # Or each would be caught at another step.
         page.reload()
         sees(page, note)
+        sees(page, "This step takes the cost")
+        settle(page)
     texts = [page.get_by_test_id("stMain").inner_text() for page in (teacher, learner)]
     assert texts[0] == texts[1] and "910.5" in texts[1]
     assert not learner.get_by_test_id("stMain").locator("img, b").count()

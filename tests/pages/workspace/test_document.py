@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from driving import checked, control, open_page, text, upload, verdict, workspace
+from driving import checked, control, open_page, open_tab, text, upload, verdict, workspace
 
 from core import DataError, Engineered, ReadOptions
 from pages.ui.workspace import saved
@@ -70,9 +70,11 @@ def test_a_file_of_version_1_opens_whole():
     assert app.title[0].value == "Polynomial regression"
     assert app.query_params["step"] == "5"
     assert "A synthetic lesson: <b>why</b> so slow?" in text(app)
+    assert "Step to work through (1 to 40)" in control(app, "number_input", "Step").label
+    assert "1 cell changed, 1 row added and 1 row left out" in text(app)
+    open_tab(app, "polynomial", "Predict")
     assert "After 40 steps" in verdict(app)
     assert control(app, "text_input", "Penalty").value == "0.3"
-    assert "1 cell changed, 1 row added and 1 row left out" in text(app)
 
     w, b = np.polyfit([1, 2, 4, 5, 6], [300, 510.5, 700, 820, 1000], 1)
     assert f"{b:.5g} + {w:.5g}·x" in text(open_page("linear", app))

@@ -20,8 +20,8 @@ def test_back_retraces_views_notation_and_pages(page, url):
     open_tab(page, "Learn")
     press(page, "radio", "θ")
     has_address(page, ".*notation=theta.*")
-    press(page, "radio", "One descent step")
-    sees(page, "Step to work through")
+    press(page, "button", "5")
+    sees(page, "Gradient descent walks downhill")
     assert page.evaluate("history.length") == steps + 6
 
     page.go_back()
@@ -39,8 +39,8 @@ def test_back_retraces_views_notation_and_pages(page, url):
 
     for _ in range(6):  # With no wait between, and nothing may be cut off the history.
         page.go_forward()
-    sees(page, "Step to work through")
-    has_address(page, r"linear\?data=flats&alpha=0.1&notation=theta&tab=Learn&view=One.*")
+    sees(page, "Gradient descent walks downhill")
+    has_address(page, r"linear\?data=flats&alpha=0.1&notation=theta&tab=Learn&lesson=descent")
     assert page.evaluate("history.length") == steps + 6
 
 
@@ -62,10 +62,8 @@ def test_links_reach_the_exercise_the_step_and_the_case(profile, network):
     press(page, "button", "Check")
     sees(page, "Correct.")
     go(page, "Home")
-    link = page.get_by_role("link", name="Next exercise")
-    title = link.inner_text().partition(": ")[2].splitlines()[0]
-    link.click()
-    is_chosen(page, title)
+    page.get_by_role("link", name="Misses make a cost").click()
+    sees(page, "Which line is best?")
     settle(page)
     page.go_back()
     sees(page, "A path through the course")

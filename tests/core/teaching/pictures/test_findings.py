@@ -6,10 +6,9 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
 from scipy.stats import linregress
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import log_loss, root_mean_squared_error
+from sklearn.metrics import root_mean_squared_error
 
 import core
 from core.prediction import itemise
@@ -268,7 +267,7 @@ def test_a_worked_step_is_the_step_that_the_run_took(kind, method):
 @pytest.mark.parametrize("kind", LINEAR + LOGISTIC)
 def test_the_race_names_its_winner_and_a_limit_that_holds(kind):
     found = paths.race(problem_of(table(kind), degree=2))
-    ends = dict(zip(found.alphas, found.finish["y"], strict=True))
+    ends = dict(zip(found.alphas, (costs[-1] for costs in found.costs), strict=True))
     if kind in ("flat", "even"):
         assert "no slope" in found.finding
         return
@@ -285,9 +284,6 @@ def test_each_scalings_steps_are_about_those_that_descent_takes(kind):
     for trial in trials.values():
         arrived = trial.problem.descend().run.arrived
         assert figures(trial.steps) == pytest.approx([arrived], rel=0.15, abs=1)
-    assert figures(paths.scaling_finding(trials, "zscore")) == [
-        figures(trials[scaling].steps)[0] for scaling in ("zscore", "none")
-    ]
 
 
 def residual_finding(x, y, **options):
@@ -377,17 +373,6 @@ def test_the_far_rows_effect_on_the_line_is_what_a_refit_shows(kind, threshold):
         line = far.finding.split(" The sigmoid")[0]
         mistakes = [np.sum((f >= threshold) != y) for f in (before, after)]
         assert [figure_after("with", line), figures(line)[-1]] == mistakes
-
-
-def test_the_log_loss_surface_has_its_bottom_where_the_fit_is():
-    frame = table("overlapping", m=5_000)
-    examples = problem_of(frame).examples
-    squared, log = classification.loss_surfaces(Scene.of(examples, frame).axes[0], examples)
-    z = (frame["x"] - frame["x"].mean()) / frame["x"].std(ddof=0)
-    cells = zip(log.cells["mid_x"][::37], log.cells["mid_y"][::37], strict=True)
-    J = [log_loss(frame["y"], expit(np.clip(b + w * z, -30, 30))) for w, b in cells]
-    assert np.corrcoef(J, log.cells["p"][::37])[0, 1] > 0.99999
-    assert log.flat < 0.01 and squared.flat > 0.1
 
 
 @pytest.mark.parametrize("kind", LINEAR)
