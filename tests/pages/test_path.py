@@ -1,9 +1,20 @@
 """Each step of Learn on its example and on other tables, and the links that lead to one."""
 
 import re
+from itertools import product
 
 import pytest
-from driving import REGRESSIONS, assert_sound, control, open_page, press, text, upload, workspace
+from driving import (
+    REGRESSIONS,
+    assert_sound,
+    checked,
+    control,
+    open_page,
+    press,
+    text,
+    upload,
+    workspace,
+)
 
 from pages.ui.lessons import steps, written
 
@@ -94,3 +105,14 @@ def test_home_counts_solved_steps_and_continues_after_the_last():
 def test_a_name_is_never_taken_for_a_mark():
     name = r"`\weight ⟪b⟫ ⟦a¦b⟧`"
     assert written(r"⟪x⟫ \weight ⟪+b⟫", "theta", {"x": name, "b": -2}) == rf"{name} \theta_1 -2"
+
+
+@pytest.mark.parametrize("page", REGRESSIONS)
+def test_each_slider_of_each_step_can_go_to_both_ends(page):
+    app = open_page(page)
+    for key in steps(page):
+        open_page(page, app, tab="Learn", lesson=key)
+        for i, end in product(range(len(app.select_slider)), (-1, 0)):
+            slider = app.select_slider[i]
+            assert_sound(checked(slider.set_value(slider.options[end]).run()), key)
+            assert "Your turn" in text(app), key
