@@ -69,7 +69,7 @@ def wide_page(browser: Browser, url: str) -> Page:
 
 def sliders(browser: Browser, url: str, empty: Page) -> None:
     """Each tab's first view, and the worst view of all. The stage has a benchmark of its own."""
-    tabs = ["Learn", "Improve", "Predict", "Practise", "Export"]
+    tabs = ["Improve", "Predict", "Practise", "Export"]
     heading("Slider to redraw", "Empty app", *tabs, "Slowest view")
     for key, topic in TOPICS.items():
         for slider in ["Learning rate α", "Penalty λ"] if topic.degree else ["Learning rate α"]:
