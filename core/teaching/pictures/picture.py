@@ -32,10 +32,6 @@ class Picture:
         return [axis for axis in (self.across, self.up) if axis]
 
     @property
-    def is_slice(self) -> bool:
-        return bool(self.axes) and not self.scene.is_whole(len(self.axes))
-
-    @property
     def description(self) -> str:
         target = self.scene.examples.target.name
         if self.across and self.up:
