@@ -1,5 +1,6 @@
 """The server under strain: its memory, and twenty visitors at once."""
 
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -58,9 +59,7 @@ def memory(browser: Browser) -> None:
                 for text in islice(cycle(range(11, 90)), 250):
                     page.get_by_label("Iterations, typed").fill(str(text))
                     page.keyboard.press("Enter")
-                    page.get_by_role("definition").get_by_text(
-                        str(text), exact=True
-                    ).first.wait_for()
+                    page.wait_for_url(re.compile(f"iterations={text}"))
         for half in ("1 to 10", "11 to 20"):
             with measured(server, f"Uploads {half}, of 100,000 rows"):
                 for _ in range(10):
@@ -89,9 +88,11 @@ def visitors(browser: Browser) -> None:
         for page in others:
             page.close()
 
+        click(light, "tab", "Predict")  # Where the sliders are in the sidebar.
         alone = redraw(light)
         click(heavy, "link", "Logistic")
         upload(heavy, "data.csv", big_csv())
+        click(heavy, "tab", "Predict")
         heavy.get_by_label("Iterations, typed").fill("1000000")
         heavy.keyboard.press("Enter")
         heavy.get_by_text("Gradient descent is running").wait_for()
