@@ -98,11 +98,13 @@ def forward_search(
 
 def _trials(problem: Problem, frame: pd.DataFrame, features: Sequence[Choice]) -> Trials:
     form = EliminationTrials if problem.family.is_quadratic else NewtonTrials
-    examples = problem.examples.with_features(frame, features, fill=True)
+    # Each feature makes at least one term, so no more rows than these can be used.
+    most = max(form.most_cells // (len(features) + 1), FEWEST_SAMPLED)
+    examples = problem.examples.sample(most).with_features(frame, features, fill=True)
     if (terms := len(examples.encoder.columns)) > MOST_TERMS:
         raise DataError(
             f"These features make {terms:,} terms, and at most {MOST_TERMS} can be compared. "
             "Leave some out of the table."
         )
     sample = examples.sample(max(form.most_cells // (terms + 1), FEWEST_SAMPLED))
-    return form(sample, max(problem.l2, form.least_l2), sample.m / examples.m)
+    return form(sample, max(problem.l2, form.least_l2), sample.m / problem.examples.m)

@@ -60,7 +60,7 @@ class EliminationTrials(Trials):
     One more feature is then a fit of what is left of y on what is left of its own columns.
     """
 
-    most_cells, least_l2 = 4_000_000, 0.0
+    most_cells, least_l2 = 1_500_000, 0.0
     # A trace of a penalty, as λ/m, gives a copy of a kept feature an answer: nothing.
     TRACE = 1e-10
 

@@ -8,7 +8,8 @@ import ctypes
 import os
 import platform
 
-M_ARENA_MAX = -8  # From glibc's malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
+MEGABYTE = 2**20
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -17,6 +18,9 @@ def share_one_heap() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if _glibc:
         _glibc.mallopt(M_ARENA_MAX, 1)
+        # A long table's columns then go back to the system once freed, and leave no holes.
+        _glibc.mallopt(M_MMAP_THRESHOLD, 4 * MEGABYTE)
+        _glibc.mallopt(M_TRIM_THRESHOLD, 32 * MEGABYTE)
 
 
 def hand_back() -> None:

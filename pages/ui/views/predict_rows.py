@@ -29,6 +29,7 @@ from .classes import separation_note
 from .reading_choices import NOTATION, assumptions, layout_menus, overrides, refused
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_REMARKS = 50, 12, 5
+MOST_CELLS_REREAD = 1_000_000
 UPLOADED, BLANK_TARGET, WHOLE_TABLE = "The uploaded rows", "Rows with a blank target", "This table"
 MENDED_BY_FILLING = {"blank": "Fill the blanks", "unseen": "Fill blanks and new labels"}
 
@@ -88,6 +89,8 @@ def _own_rows(source: Source, target: str, only_blank_targets: bool) -> Batch:
     numbers = source.row_numbers(rows.index.to_numpy())
     # A large table's text is not worth keeping: it is read again for the download.
     as_typed = partial(_as_typed, source, numbers)
+    if frame.size > MOST_CELLS_REREAD:  # Its preview shows the cells as they were read.
+        return Batch(rows, numbers, rows.head(PREVIEW_ROWS), as_typed)
     return Batch(rows, numbers, _as_typed(source, numbers[:PREVIEW_ROWS]), as_typed)
 
 
