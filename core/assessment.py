@@ -85,11 +85,11 @@ def assess(
     kind, headline, reason = _diagnose(training, found, other, name)
     fixes = [other.fix] if other and _helps(other, found) else []
     advice = _outlook(other, found, name) if other and fixes else _advice(kind)
-    if logged := _logged(problem, found):
+    if turned := _on_the_other_scale(problem, found):
         fixes.insert(
-            0 if not fixes or (other and logged.score.error < other.score.error) else 1, logged.fix
+            0 if not fixes or (other and turned.score.error < other.score.error) else 1, turned.fix
         )
-        advice = _outlook(logged, found, name) if fixes[0] is logged.fix else advice
+        advice = _outlook(turned, found, name) if fixes[0] is turned.fix else advice
     return Assessment(kind, headline, sentences(reason, advice), training, found, tuple(fixes))
 
 
@@ -187,9 +187,11 @@ def is_skewed(examples: Examples) -> bool:
     return bool(np.mean(((y - y.mean()) / y.std()) ** 3) > SKEWED)
 
 
-def _logged(problem: Problem, found: Score) -> Alternative | None:
-    if problem.examples.target.logged or not is_skewed(problem.examples):
+def _on_the_other_scale(problem: Problem, found: Score) -> Alternative | None:
+    """The log of a skewed target; or, where the log is fitted now, the target as it is."""
+    log = not problem.examples.target.logged
+    if log and not is_skewed(problem.examples):
         return None
-    logged = score(problem.on(problem.examples.with_target(logged=True)))
-    other = Alternative(Fix("Use the log of the target", {"log_target": True}), logged, False)
+    fix = Fix("Use the log of the target" if log else "Use the plain target", {"log_target": log})
+    other = Alternative(fix, score(problem.on(problem.examples.with_target(logged=log))), False)
     return other if _helps(other, found) else None

@@ -62,3 +62,9 @@ def test_every_sentence_and_fix_follows_from_the_scores(seed):
     after = [core.cross_validate(x, y, **options | fix.options).error for fix in found.fixes]
     assert all(each < error for each in after)
     assert not after or f"to {number(after[0])}." in found.reason
+
+
+def test_a_log_that_does_harm_is_the_first_thing_to_undo(random):
+    x = random.lognormal(0, 0.8, 300)
+    found = assessed(x, 10 * x + random.uniform(0, 1, 300), log_target=True)
+    assert found.fixes[0].options == {"log_target": False}
