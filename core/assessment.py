@@ -83,14 +83,12 @@ def assess(
     with stage(1, 2):
         other = _best_alternative(problem, found, highest_degree)
     kind, headline, reason = _diagnose(training, found, other, name)
-    fixes = [other.fix] if other and _helps(other, found) else []
-    advice = _outlook(other, found, name) if other and fixes else _advice(kind)
-    if turned := _on_the_other_scale(problem, found):
-        fixes.insert(
-            0 if not fixes or (other and turned.score.error < other.score.error) else 1, turned.fix
-        )
-        advice = _outlook(turned, found, name) if fixes[0] is turned.fix else advice
-    return Assessment(kind, headline, sentences(reason, advice), training, found, tuple(fixes))
+    tried = other, _on_the_other_scale(problem)
+    helpful = [each for each in tried if each and _helps(each, found)]
+    helpful.sort(key=lambda each: each.score.error)
+    advice = _outlook(helpful[0], found, name) if helpful else _advice(kind)
+    fixes = tuple(each.fix for each in helpful)
+    return Assessment(kind, headline, sentences(reason, advice), training, found, fixes)
 
 
 def _helps(other: Alternative, found: Score) -> bool:
@@ -187,11 +185,10 @@ def is_skewed(examples: Examples) -> bool:
     return bool(np.mean(((y - y.mean()) / y.std()) ** 3) > SKEWED)
 
 
-def _on_the_other_scale(problem: Problem, found: Score) -> Alternative | None:
+def _on_the_other_scale(problem: Problem) -> Alternative | None:
     """The log of a skewed target; or, where the log is fitted now, the target as it is."""
     log = not problem.examples.target.logged
     if log and not is_skewed(problem.examples):
         return None
     fix = Fix("Use the log of the target" if log else "Use the plain target", {"log_target": log})
-    other = Alternative(fix, score(problem.on(problem.examples.with_target(logged=log))), False)
-    return other if _helps(other, found) else None
+    return Alternative(fix, score(problem.on(problem.examples.with_target(logged=log))), False)
