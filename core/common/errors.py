@@ -7,3 +7,7 @@ class DataError(ValueError):
 
 class NeedsScaling(DataError):
     """A fit that is beyond a computer's numbers as it stands, and that scaling would mend."""
+
+
+class NoRoom(DataError):
+    """Work that does not fit in the memory that is free now. It may fit later."""

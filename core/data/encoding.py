@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..common.arrays import Mask, Matrix, Rows, Vector
+from ..common.arrays import Mask, Matrix, Vector
 from ..common.lazy import lazy
 from ..common.limits import check_design_size
 from ..common.wording import quote
-from .features import Built, Date, Feature, Labels, ingredients
+from .features import Built, Date, Feature, Labels, ingredients, rows_by_code
+from .values import Values
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,23 +28,16 @@ class Encoder:
     lenient: bool = False
 
     @classmethod
-    def learn(
-        cls, features: tuple[Feature, ...], values: Matrix, fill: bool, rows: Rows | None = None
-    ) -> "Encoder":
-        """From these `rows` of the values, or from all."""
-
-        def column(j: int) -> Vector:
-            return values[:, j] if rows is None else values[rows, j]
-
+    def learn(cls, features: tuple[Feature, ...], values: Values, fill: bool) -> "Encoder":
         seen = {
-            j: np.flatnonzero(_tally(column(j))).tolist() or [0]
+            j: np.flatnonzero(rows_by_code(values.column(j))).tolist() or [0]
             for j, feature in enumerate(features)
             if isinstance(feature, Labels)
         }
         if seen:
             busiest = max(seen, key=lambda j: len(seen[j]))
             check_design_size(
-                len(values if rows is None else rows),
+                len(values),
                 len(features) + sum(len(codes) - 2 for codes in seen.values()),
                 f"{quote(features[busiest].name)} has {len(seen[busiest]):,} labels, each with "
                 "a column of its own. Leave it out.",
@@ -51,14 +45,14 @@ class Encoder:
         if not fill:
             return cls(features, seen, None)
         fills = {
-            source.name: typical_value(source, column(j))
+            source.name: typical_value(source, values.column(j))
             for j, source in enumerate(features + ingredients(features))
             if not isinstance(source, Built)
         }
         return cls(features, seen, fills)
 
-    def relearned(self, values: Matrix, rows: Rows | None = None) -> "Encoder":
-        fresh = Encoder.learn(self.features, values, self.fills is not None, rows)
+    def relearned(self, values: Values) -> "Encoder":
+        fresh = Encoder.learn(self.features, values, self.fills is not None)
         return replace(fresh, lenient=self.lenient)
 
     @lazy
@@ -158,13 +152,9 @@ class Encoder:
 def typical_value(feature: Feature, column: Vector) -> float:
     """The mean, or the commonest label, of the cells that are not blank."""
     if isinstance(feature, Labels):
-        return float(_tally(column).argmax())
+        return float(rows_by_code(column).argmax())
     known = column[np.isfinite(column)]
     return float(np.clip(known.mean(), known.min(), known.max())) if len(known) else 0.0
-
-
-def _tally(codes: Vector) -> Rows:
-    return np.bincount(codes[np.isfinite(codes)].astype(int), minlength=1)
 
 
 def _fill(values: Matrix, sources: tuple[Feature, ...], fills: dict[str, float]) -> Matrix:

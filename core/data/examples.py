@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Mask, Matrix, Rows, Vector, sample_rows, take_rows
+from ..common.arrays import Mask, Matrix, Rows, Vector, in_blocks, sample_rows
 from ..common.errors import DataError
 from ..common.lazy import lazy
+from ..common.room import room_for
 from ..common.wording import count, listing, names, quote
 from .encoding import Encoder, typical_value
 from .engineering import OPERATIONS
@@ -26,20 +27,18 @@ from .features import (
 )
 from .inputs import first_reading, later_reading
 from .target import Target, read_target
+from .values import Values
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
     """The rows `kept` of a table, or all of them, whose target column has these `cells`.
 
-    Their values are the rows `picked` from the `pool`, or all of it. They are copied out only
-    when asked for, because a fold of least squares never needs them.
     `blanks` counts the table's blank cells by column, and `left_out` the rows lost to them.
     `dropped` counts the rows of each label that was left out on purpose.
     """
 
-    pool: Matrix
-    picked: Rows | None
+    values: Values
     cells: Vector
     kept: Rows | None
     encoder: Encoder
@@ -63,14 +62,15 @@ class Examples:
         return self.target.to_y(self.outcomes)
 
     @lazy
-    def values(self) -> Matrix:
-        """As they were read: blanks are NaN, and labels are positions."""
-        return self.pool if self.picked is None else take_rows(self.pool, self.picked)
-
-    @lazy
     def X(self) -> Matrix:
-        X = self.encoder.encode(self.values)
-        if self.encoder.fills is not None:
+        values, encoder = self.values, self.encoder
+        if values.is_matrix and not encoder.seen and encoder.fills is None:
+            return encoder.encode(values[:])
+        shape = self.m, len(encoder.columns)
+        with room_for(8 * shape[0] * shape[1], self.m):
+            X = np.empty(shape, order="F")
+            in_blocks(lambda block: np.copyto(X[block], encoder.encode(values[block])), shape)
+        if encoder.fills is not None:
             self._check_built_from_fills(X)
         return X
 
@@ -83,17 +83,32 @@ class Examples:
                     f"{OPERATIONS[feature.recipe.operation].needs}. Leave those rows out instead."
                 )
 
+    def column(self, j: int) -> Vector:
+        """One feature in every example, with any blanks filled. A label is its position."""
+        encoder = self.encoder
+        if j not in encoder.seen:
+            return self.X[:, encoder.columns.index((j, None))]
+        codes, fills = self.values.column(j), encoder.fills
+        return codes if fills is None else np.nan_to_num(codes, nan=fills[encoder.features[j].name])
+
+    @property
+    def has_filled_blanks(self) -> bool:
+        return self.encoder.fills is not None and not all(
+            np.isfinite(self.values.column(j)).all() for j in range(self.values.width)
+        )
+
     @lazy
     def typical(self) -> Vector:
         """An average case: each feature's mean, or its commonest label."""
-        columns = self.encoder.filled(self.values).T
-        return np.array(list(map(typical_value, self.encoder.features, columns)))
+        features = enumerate(self.encoder.features)
+        return np.array([typical_value(feature, self.column(j)) for j, feature in features])
 
     @lazy
     def extent(self) -> tuple[Vector, Vector]:
         """Each feature's least and greatest value."""
-        values = self.encoder.filled(self.values)
-        return values.min(axis=0), values.max(axis=0)
+        columns = map(self.column, range(len(self.encoder.features)))
+        least, greatest = np.array([(column.min(), column.max()) for column in columns]).T
+        return least, greatest
 
     @property
     def merged(self) -> list[tuple[str, str]]:
@@ -107,22 +122,24 @@ class Examples:
 
     def subset(self, rows: Rows) -> "Examples":
         """Some of the examples. Fills and labels are learned afresh, from these alone."""
-        encoder, kept = self.encoder.relearned(self.values, rows), self.table_rows(rows)
-        return replace(self, pool=self.values, picked=rows, kept=kept, encoder=encoder)
+        values, kept = self.values.only(rows), self.table_rows(rows)
+        return replace(self, values=values, kept=kept, encoder=self.encoder.relearned(values))
 
     def apart(self, rows: Rows) -> "Examples":
         """A subset that stands alone, as if the table's other rows had no target."""
         part = self.subset(rows)
         cells = np.full(len(self.cells), np.nan)
         cells[part.kept] = part.outcomes
-        return replace(part, pool=part.values, picked=None, cells=cells)
+        return replace(part, cells=cells)
 
     def of_class(self, label: str) -> "Examples":
         """This class against the rest."""
         return self.with_target(positive=label, classes=())
 
     def with_target(self, **changes: Any) -> "Examples":
-        return replace(self, pool=self.values, picked=None, target=replace(self.target, **changes))
+        other = replace(self, target=replace(self.target, **changes))
+        vars(other)["X"] = self.X  # Shared, so that each class does not make its own.
+        return other
 
     def others(self, frame: pd.DataFrame) -> "Examples":
         """The rows of another table that can be predicted and checked. Nothing is learned."""
@@ -133,9 +150,8 @@ class Examples:
             usable &= np.isin(cells, self.target.class_positions)
         if not len(kept := np.flatnonzero(usable)):
             raise DataError(f"No row has both a prediction and a known {quote(self.target.name)}.")
-        return Examples(
-            values, kept, cells, kept, self.encoder, self.target, {}, len(cells) - len(kept)
-        )
+        left_out = len(cells) - len(kept)
+        return Examples(Values(values, kept), cells, kept, self.encoder, self.target, {}, left_out)
 
     def with_features(
         self, frame: pd.DataFrame, features: Sequence[Choice], fill: bool = False
@@ -146,9 +162,9 @@ class Examples:
         usable, blanks = _usable_rows(chosen, values, self.target, self.cells, fill)
         kept = self.table_rows(np.arange(self.m))
         kept = kept[usable[kept]]
-        values = take_rows(values, kept)
+        values = values.only(kept)
         encoder = _encoder(chosen, values, fill, self.pool_labels)
-        return replace(self, pool=values, picked=None, kept=kept, encoder=encoder, blanks=blanks)
+        return replace(self, values=values, kept=kept, encoder=encoder, blanks=blanks)
 
     def sample(self, most: int) -> "Examples":
         """About `most` examples. Each class keeps its share, but never has fewer than 2 rows."""
@@ -167,11 +183,10 @@ class Examples:
         mended = {k: v for k, v in self.blanks.items() if k not in lost}
         notes = []
         if lost:
-            notes.append(f"Left out {count(self.left_out, 'row')} with blanks: {_tally(lost)}.")
+            notes.append(f"Left out {count(self.left_out, 'row')} with blanks: {_by_column(lost)}.")
         if mended:
-            notes.append(
-                f"Filled blanks with the training rows' mean or commonest label: {_tally(mended)}."
-            )
+            where = _by_column(mended)
+            notes.append(f"Filled blanks with the training rows' mean or commonest label: {where}.")
         return notes
 
     def label_notes(self) -> list[str]:
@@ -229,9 +244,9 @@ def prepare(
         usable &= ~rows
     kept = np.flatnonzero(usable) if left_out or dropped else None
     if kept is not None:
-        values = take_rows(values, kept)
+        values = values.only(kept)
     if len(values) < 2:
-        lost = f" The others have blanks: {_tally(blanks)}." if blanks else ""
+        lost = f" The others have blanks: {_by_column(blanks)}." if blanks else ""
         way_out = "Fill the blanks or choose other columns." if blanks else "Add more rows."
         raise DataError(
             f"A fit needs at least 2 rows, and there is {'only 1' if len(values) else 'none'}."
@@ -241,44 +256,45 @@ def prepare(
         target = target.with_classes(y[usable])
     encoder = _encoder(chosen, values, fill, pool_labels)
     losses = blanks, int(left_out), dropped
-    examples = Examples(values, None, y, kept, encoder, target, *losses, pool_labels)
+    examples = Examples(values, y, kept, encoder, target, *losses, pool_labels)
     target.check_varies(examples.y)
     return examples
 
 
-def _encoder(features: tuple[Feature, ...], values: Matrix, fill: bool, pool: bool) -> Encoder:
+def _encoder(features: tuple[Feature, ...], values: Values, fill: bool, pool: bool) -> Encoder:
     encoder = Encoder.learn(features, values, fill)
     return replace(encoder, lenient=True) if fill and pool else encoder
 
 
 def _usable_rows(
-    features: tuple[Feature, ...], values: Matrix, target: Target, y: Vector, fill: bool
+    features: tuple[Feature, ...], values: Values, target: Target, y: Vector, fill: bool
 ) -> tuple[Mask, dict[str, int]]:
     """Which rows can be fitted, and how many blanks each column has."""
+    ones = np.ones(values.width)
     with np.errstate(all="ignore"):
-        complete = np.isfinite(values @ np.ones(values.shape[1]) + y)
-    if complete.all():
-        return complete, {}
-    present, usable = np.isfinite(values), np.isfinite(y)
-    sources = features + ingredients(features)
-    missing = {
-        source.name: len(y) - int(known)
-        for source, known in zip(sources, present.sum(axis=0), strict=True)
-        if not isinstance(source, Built)
-    } | {target.name: len(y) - int(usable.sum())}
+        sums = in_blocks(lambda b: (values[b] @ ones + y[b]).sum(), (len(y), values.width))
+    if np.isfinite(sums).all():
+        return np.ones(len(y), dtype=bool), {}
+    has_target, missing = np.isfinite(y), {}
+    complete = has_target.copy()
+    for j, source in enumerate(features + ingredients(features)):
+        complete &= (present := np.isfinite(values.column(j)))
+        if not isinstance(source, Built):
+            missing[source.name] = len(y) - int(present.sum())
+    missing[target.name] = len(y) - int(has_target.sum())
     blanks = {name: amount for name, amount in missing.items() if amount}
     for name, amount in blanks.items():
         if amount == len(y):
             raise DataError(f"{quote(name)} is blank in every row. Choose another column.")
-    return (usable if fill else usable & present.all(axis=1)), blanks
+    return (has_target if fill else complete), blanks
 
 
 def _rows_of_labels(
-    features: tuple[Feature, ...], values: Matrix, wanted: LabelsOf
+    features: tuple[Feature, ...], values: Values, wanted: LabelsOf
 ) -> dict[tuple[str, str], Mask]:
     keys = {(column, label_key(label)) for column, label in wanted}
     return {
-        (feature.name, label): values[:, j] == code
+        (feature.name, label): values.column(j) == code
         for j, feature in enumerate(features if keys else ())
         if isinstance(feature, Labels)
         for code, label in enumerate(feature.labels)
@@ -286,5 +302,5 @@ def _rows_of_labels(
     }
 
 
-def _tally(blanks: dict[str, int]) -> str:
+def _by_column(blanks: dict[str, int]) -> str:
     return listing(f"{amount:,} in {quote(name)}" for name, amount in blanks.items())

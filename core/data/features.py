@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Vector
+from ..common.arrays import Rows, Vector
 from ..common.errors import DataError
 from ..common.wording import count, listing, names, number, quote
 from .engineering import OPERATIONS, Engineered
@@ -70,6 +70,11 @@ def distinct_labels(column: pd.Series) -> tuple[str, ...]:
     if len(keys) > 2 and all(key in ANSWERS for key in keys):
         return NO_YES  # Y, yes and true are one answer, spelled three ways.
     return tuple(spellings[key] for key in keys)
+
+
+def rows_by_code(codes: Vector, labels: int = 1) -> Rows:
+    """How many rows have each label. Blanks and unseen labels are not counted."""
+    return np.bincount(codes[codes >= 0].astype(int), minlength=labels)
 
 
 @dataclass(frozen=True)
@@ -141,7 +146,7 @@ class Labels:
 
     def merging(self, rare: Collection[str], frame: pd.DataFrame) -> "Labels":
         """The same column, with these labels counted as the commonest of its others."""
-        keys, rows = set(map(label_key, rare)), self._tally(frame)
+        keys, rows = set(map(label_key, rare)), self._rows_by_label(frame)
         staying = tuple(label for label in self.labels if label_key(label) not in keys)
         if not staying:
             return self
@@ -153,7 +158,7 @@ class Labels:
         """Where there are many labels, only the commonest keep a place of their own."""
         if len(self.labels) <= MOST_LABELS:
             return self
-        rows = self._tally(frame)
+        rows = self._rows_by_label(frame)
         common = sorted(self.labels, key=lambda label: -rows[label])[: MOST_LABELS - 1]
         staying = [x for x in self.labels if x in common and rows[x] >= FEWEST_ROWS and x != POOL]
         rare = tuple(label for label in self.labels if label not in staying)
@@ -163,10 +168,9 @@ class Labels:
         """It tells a label that is new from one that is only rare."""
         return Labels(self.name, (*self.labels, *self.pooled), self.merged)
 
-    def _tally(self, frame: pd.DataFrame) -> dict[str, int]:
-        codes = self.read(frame)
-        tally = np.bincount(codes[codes >= 0].astype(int), minlength=len(self.labels))
-        return dict(zip(self.labels, tally.tolist(), strict=True))
+    def _rows_by_label(self, frame: pd.DataFrame) -> dict[str, int]:
+        rows = rows_by_code(self.read(frame), len(self.labels))
+        return dict(zip(self.labels, rows.tolist(), strict=True))
 
 
 @dataclass(frozen=True)

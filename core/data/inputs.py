@@ -1,6 +1,6 @@
-"""Whatever was passed as X, as a matrix of values.
+"""Whatever was passed as X, as numbers.
 
-It has a column for each feature, and then one for each ingredient of an engineered feature.
+There is a column for each feature, and then one for each ingredient of an engineered feature.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ import pandas as pd
 from ..common.arrays import Matrix
 from ..common.errors import DataError
 from ..common.limits import check_design_size
+from ..common.room import room_for
 from ..common.wording import count, names, x_symbols
 from .features import (
     Choice,
@@ -23,11 +24,12 @@ from .features import (
     ingredients,
     source_columns,
 )
+from .values import Values
 
 
 def first_reading(
     X: Any, chosen: Sequence[Choice] | None, merged: LabelsOf = (), pool: bool = False
-) -> tuple[tuple[Feature, ...], Matrix]:
+) -> tuple[tuple[Feature, ...], Values]:
     """The features of X (all of its columns, unless some are `chosen`), and their values."""
     X = _two_dimensional(X)
     if chosen is None and isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
@@ -66,7 +68,9 @@ def later_reading(X: Any, features: tuple[Feature, ...]) -> Matrix:
         X = X.to_numpy()
     if isinstance(X, np.ndarray) and X.shape[1] != len(wanted):
         raise DataError(f"Each row needs {count(len(wanted), 'value')}: {names(wanted)}.")
-    return _values(_named(X, wanted), features)
+    values = _values(_named(X, wanted), features)
+    with room_for(8 * len(values) * values.width, len(values)):
+        return values[:]
 
 
 def needed_columns(features: tuple[Feature, ...]) -> list[str]:
@@ -100,13 +104,12 @@ def _named(X: pd.DataFrame | np.ndarray, fallback: list[str]) -> pd.DataFrame:
     return X
 
 
-def _values(X: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> Matrix:
+def _values(X: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> Values:
     if isinstance(X, np.ndarray):
-        return X.astype(np.float64, copy=False)
-    if features == tuple(map(Number, X.columns)) and all(X.dtypes == np.float64):
-        return X.to_numpy()  # Often a view, with nothing to copy.
+        return Values(X.astype(np.float64, copy=False))
+    floats = {Number(str(name)) for name, dtype in X.dtypes.items() if dtype == np.float64}
+    if len(features) == len(floats) and features == tuple(map(Number, X.columns)):
+        return Values(X.to_numpy())  # Often a view, with nothing to copy.
     features += ingredients(features)
-    values = np.empty((len(X), len(features)), order="F")
-    for j, feature in enumerate(features):
-        values[:, j] = feature.read(X)
-    return values
+    with room_for(8 * len(X) * sum(feature not in floats for feature in features), len(X)):
+        return Values(tuple(feature.read(X) for feature in features))

@@ -12,6 +12,7 @@ from ..common.wording import count, number
 from ..data.encoding import Encoder
 from ..data.inputs import later_reading
 from ..data.target import Target
+from ..data.values import Values
 from .family import Family, family_of
 from .run import Run
 from .solution import Solution, Status
@@ -69,7 +70,7 @@ class Model:
         with np.errstate(all="ignore"):
             return np.where(self.encoder.usable(values), self.output(self.scores(values)), np.nan)
 
-    def scores(self, values: Matrix) -> Vector:
+    def scores(self, values: Matrix | Values) -> Vector:
         """z = w·x + b for features already read.
 
         It uses the scaled basis: raw coefficients can cancel away every digit.

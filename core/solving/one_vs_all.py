@@ -11,6 +11,7 @@ from ..common.arrays import Matrix
 from ..common.reporting import stage
 from ..common.wording import count
 from ..data.inputs import later_reading
+from ..data.values import Values
 from .model import Model
 from .problem import Problem
 from .solution import Status
@@ -50,7 +51,7 @@ class OneVsAll(Generic[Fitted]):
     def notes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(note for model in self.models.values() for note in model.notes))
 
-    def scores(self, values: Matrix) -> Matrix:
+    def scores(self, values: Matrix | Values) -> Matrix:
         """z for features already read, with a row for each class."""
         return np.array([model.scores(values) for model in self.models.values()])
 

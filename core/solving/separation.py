@@ -43,8 +43,8 @@ class OneSided:
 def one_sided_groups(examples: Examples) -> list[OneSided]:
     """Each is a separation by itself: its own weight can grow without harming another row."""
     encoder, y, groups = examples.encoder, examples.y, []
-    for j, column in enumerate(encoder.filled(examples.values).T):
-        name = encoder.features[j].name
+    for j, feature in enumerate(encoder.features):
+        name, column = feature.name, examples.column(j)
         if j in encoder.seen:
             rows, ones = np.bincount(column.astype(int)), np.bincount(column.astype(int), y)
             pure = np.flatnonzero((rows > 0) & (rows < len(y)) & ((ones == 0) | (ones == rows)))

@@ -113,7 +113,7 @@ def training_designs(design: Design, parts: list[tuple[Rows, Rows]]) -> Iterator
 
 def _can_pool(design: Design) -> bool:
     examples = design.examples
-    filled = examples.encoder.fills is not None and not np.isfinite(examples.values).all()
+    filled = examples.has_filled_blanks
     return family_of(examples.target).is_quadratic and examples.m >= WORTH_POOLING and not filled
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Rows, Vector, root_mean_square, take_rows
+from ..common.arrays import Rows, Vector, root_mean_square
 from ..common.errors import DataError
 from ..common.reporting import stage
 from ..common.wording import count
@@ -120,7 +120,7 @@ def score(
     for k, each in enumerate(problem.per_class()):
         for i, design in enumerate(training_designs(each.design, parts)):
             test = parts[i][1]
-            X = design.examples.encoder.encode(take_rows(examples.values, test))
+            X = design.examples.encoder.encode(examples.values[test])
             with stage(k * len(parts) + i, settled.size), np.errstate(all="ignore"):
                 basis, theta, settled[k, i] = _fit_part(each, design, solve)
                 z[k, test] = basis.scores(X, theta)

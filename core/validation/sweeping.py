@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..common.arrays import Matrix, Rows, Vector, in_blocks, take_rows
+from ..common.arrays import Matrix, Rows, Vector, in_blocks
 from ..common.errors import DataError
 from ..common.limits import check_penalty
 from ..common.reporting import stage
@@ -151,7 +151,7 @@ def _mean_losses(
     """Mean loss by set of rows, degree and λ. Each set is some examples' rows, or all of them."""
     losses, designs = np.empty((len(marked), len(degrees), len(l2s))), list(top.design.per_class())
     encode = top.examples.encoder.encode
-    inputs = [encode(e.values if rows is None else take_rows(e.values, rows)) for e, rows in marked]
+    inputs = [encode(e.values[slice(None) if rows is None else rows]) for e, rows in marked]
     for i, degree in enumerate(degrees):
         with stage(i, len(degrees)), np.errstate(all="ignore"):
             fits = [_fits(replace(top, design=each.at_degree(degree)), l2s) for each in designs]

@@ -30,7 +30,7 @@ class Trials(ABC):
     def z_scores(self, train: Rows) -> Matrix:
         """Every row, filled and scaled as these training rows would have it."""
         encoder, values = self.examples.encoder, self.examples.values
-        X = replace(encoder, fills=encoder.relearned(values, train).fills).encode(values)
+        X = replace(encoder, fills=encoder.relearned(values.only(train)).fills).encode(values[:])
         training = X[train]
         sigma = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), np.inf)
         return (X - training.mean(axis=0)) / sigma

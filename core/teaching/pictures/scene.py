@@ -77,13 +77,14 @@ class Scene:
     ) -> "Scene":
         features, fills = examples.encoder.features, examples.encoder.fills
         axes: dict[str, Axis] = {}
-        for feature, column in zip(
-            features + ingredients(features), examples.values.T, strict=True
-        ):
+        for j, feature in enumerate(features):
             if not isinstance(feature, Labels | Built):
-                if fills:
-                    column = np.where(np.isfinite(column), column, fills[feature.name])
-                axes.setdefault(feature.name, Axis(feature, column))
+                axes[feature.name] = Axis(feature, examples.column(j))
+        for j, feature in enumerate(ingredients(features), len(features)):
+            column = examples.values.column(j)
+            if fills:
+                column = np.where(np.isfinite(column), column, fills[feature.name])
+            axes.setdefault(feature.name, Axis(feature, column))
         classes = [examples.y] if examples.target.labels else []
         rows = plotted_rows([examples.y, *(axis.values for axis in axes.values())], classes)
         return cls(examples, frame, numbering, list(axes.values()), rows)
