@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench screenshot
 
 run: .venv/app-installed
-	$(BIN)/streamlit run streamlit_app.py --server.address 127.0.0.1 $(FLAGS)
+	$(BIN)/streamlit run streamlit_app.py --server.address 127.0.0.1 --server.fileWatcherType none $(FLAGS)
 
 test: .venv/dev-installed
 	$(BIN)/pytest -q -n 2 --dist loadfile

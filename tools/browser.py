@@ -15,7 +15,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
-STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "--server.fileWatcherType=none")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && document.querySelector('h1')

@@ -1,11 +1,13 @@
 """The frame around every page."""
 
+import functools
 from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
 
+from .server import internals
 from .server.allocator import share_one_heap
 from .topics import TOPICS
 
@@ -21,7 +23,16 @@ def page_path(key: str) -> str:
     return f"pages/{key}.py"
 
 
+@functools.cache
+def _follow_pushes() -> None:
+    """A host pulls new code under the running server."""
+    if st.context.url and st.get_option("server.fileWatcherType") != "none":
+        root = Path(__file__).parents[2]
+        internals.watch_for_new_code(root / name for name in ("core", "pages", "datasets"))
+
+
 def navigate() -> None:
+    _follow_pushes()
     titles = {"home": "Home", "data": "Data"}
     titles |= {key: topic.name for key, topic in TOPICS.items()} | {"solvers": "Solvers"}
     pages = {

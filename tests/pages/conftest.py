@@ -6,10 +6,16 @@ from tools.browser import chromium, find_chromium, serve, upload, visit
 
 
 @pytest.fixture(scope="module")
-def served():
+def browser():
     if not find_chromium() and not os.environ.get("CI"):
         pytest.skip("Chromium is not installed. Install it, or set CHROMIUM to its path.")
-    with serve() as server, chromium() as browser:
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def served(browser):
+    with serve() as server:
         yield server.url, browser
 
 

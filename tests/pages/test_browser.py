@@ -1,6 +1,5 @@
 """The real app, in a real browser."""
 
-import os
 import re
 import subprocess
 import sys
@@ -11,35 +10,14 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import (
-    choose,
-    chromium,
-    click,
-    find_chromium,
-    open_view,
-    serve,
-    settle,
-    upload,
-    visit,
-)
+from tools.browser import choose, click, open_view, serve, settle, upload, visit
 
-pytestmark = pytest.mark.skipif(
-    not find_chromium() and not os.environ.get("CI"),
-    reason="Chromium is not installed. Install it, or set CHROMIUM to its path.",
-)
 CHART = "[data-testid=stVegaLiteChart]"
 
 
 @pytest.fixture(scope="module")
-def url():
-    with serve() as server:
-        yield server.url
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+def url(served):
+    return served[0]
 
 
 @pytest.fixture

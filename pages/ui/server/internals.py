@@ -6,7 +6,8 @@ that one is logged and skipped.
 
 import functools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
@@ -48,6 +49,21 @@ def keep_uploads_off_the_disk(size: int) -> None:
     from starlette.formparsers import MultiPartParser
 
     MultiPartParser.spool_max_size = max(MultiPartParser.spool_max_size, size)
+
+
+@if_possible
+def watch_for_new_code(packages: Iterable[Path]) -> None:
+    """Have these packages imported afresh once any of their files changes.
+
+    Streamlit watches only Python files, and only while a visitor is connected.
+    """
+    from streamlit.watcher import LocalSourcesWatcher
+
+    watcher = LocalSourcesWatcher(_run_context().pages_manager)
+    for package in packages:
+        for path in package.rglob("*.*"):
+            if "__pycache__" not in path.parts:
+                watcher._register_watcher(str(path.resolve()), package.name)
 
 
 @if_possible

@@ -14,6 +14,7 @@ from pages.ui.server import internals, visitor_memory
 ROOT = Path(__file__).parents[3]
 PUBLIC = {"streamlit", "streamlit.delta_generator"}
 BORROWED = ["streamlit.runtime", "streamlit.runtime.scriptrunner", "starlette.formparsers"]
+BORROWED += ["streamlit.watcher"]
 
 
 def test_only_one_file_imports_private_parts():

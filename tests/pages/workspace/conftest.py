@@ -3,16 +3,7 @@ import os
 import pytest
 from learner import PATIENCE, watched_server
 
-from tools.browser import chromium, find_chromium
 from tools.proxy import proxy_to
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not find_chromium() and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed. Install it, or set CHROMIUM to its path.")
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

@@ -65,4 +65,7 @@ def hold_slow_reads():
 if __name__ == "__main__":
     hold_slow_reads()
     threading.Thread(target=answer_searches, daemon=True).start()
-    cli.main(["run", "streamlit_app.py", *sys.argv[2:]], prog_name="streamlit")
+    cli.main(
+        ["run", "streamlit_app.py", "--server.fileWatcherType=none", *sys.argv[2:]],
+        prog_name="streamlit",
+    )
