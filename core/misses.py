@@ -58,7 +58,7 @@ def _cooks_distance(problem: Problem) -> Vector:
         root = bend.directions.T / np.sqrt(examples.m * bend.values)
 
         def reach(block: slice) -> Vector:
-            return ((problem.basis.rows(examples.X[block]) @ root) ** 2).sum(axis=1)
+            return ((problem.basis.rows(examples.encoded(block)) @ root) ** 2).sum(axis=1)
 
         # xᵀH⁻¹x is how far a row's own score gives way to its pull.
         give = np.concatenate(in_blocks(reach, (examples.m, problem.design.size)))

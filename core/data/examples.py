@@ -61,16 +61,26 @@ class Examples:
     def y(self) -> Vector:
         return self.target.to_y(self.outcomes)
 
+    @property
+    def is_encoded(self) -> bool:
+        """Whether the values are X already, so that it takes no memory of its own."""
+        return self.values.is_matrix and not self.encoder.seen and self.encoder.fills is None
+
     @lazy
     def X(self) -> Matrix:
-        values, encoder = self.values, self.encoder
-        if values.is_matrix and not encoder.seen and encoder.fills is None:
-            return encoder.encode(values[:])
-        shape = self.m, len(encoder.columns)
+        """Built whole, and kept. A table that may be long is read through `encoded` instead."""
+        if self.is_encoded:
+            return self.encoded(slice(None))
+        shape = self.m, len(self.encoder.columns)
         with room_for(8 * shape[0] * shape[1], self.m):
             X = np.empty(shape, order="F")
-            in_blocks(lambda block: np.copyto(X[block], encoder.encode(values[block])), shape)
-        if encoder.fills is not None:
+            in_blocks(lambda block: np.copyto(X[block], self.encoded(block)), shape)
+        return X
+
+    def encoded(self, rows: Rows | slice) -> Matrix:
+        """Some rows of X, without building the others."""
+        X = self.encoder.encode(self.values[rows])
+        if self.encoder.fills is not None:
             self._check_built_from_fills(X)
         return X
 
@@ -85,11 +95,13 @@ class Examples:
 
     def column(self, j: int) -> Vector:
         """One feature in every example, with any blanks filled. A label is its position."""
-        encoder = self.encoder
-        if j not in encoder.seen:
-            return self.X[:, encoder.columns.index((j, None))]
-        codes, fills = self.values.column(j), encoder.fills
-        return codes if fills is None else np.nan_to_num(codes, nan=fills[encoder.features[j].name])
+        cells, feature, fills = self.values.column(j), self.encoder.features[j], self.encoder.fills
+        if fills is None:
+            return cells
+        if not isinstance(feature, Built):
+            return np.where(np.isfinite(cells), cells, fills[feature.name])
+        k, shape = self.encoder.columns.index((j, None)), (self.m, len(self.encoder.columns))
+        return np.concatenate(in_blocks(lambda block: self.encoded(block)[:, k].copy(), shape))
 
     @property
     def has_filled_blanks(self) -> bool:
@@ -137,9 +149,7 @@ class Examples:
         return self.with_target(positive=label, classes=())
 
     def with_target(self, **changes: Any) -> "Examples":
-        other = replace(self, target=replace(self.target, **changes))
-        vars(other)["X"] = self.X  # Shared, so that each class does not make its own.
-        return other
+        return replace(self, target=replace(self.target, **changes))
 
     def others(self, frame: pd.DataFrame) -> "Examples":
         """The rows of another table that can be predicted and checked. Nothing is learned."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, in_blocks
+from ..common.arrays import Matrix, Tall, Vector, in_blocks
 from .terms import Terms
 
 # A column this many spreads from zero loses digits unless its shift is subtracted first.
@@ -46,9 +46,14 @@ class Basis:
         """The design matrix for these rows of X."""
         return self.design(self.terms.expand(X, self.origin))
 
-    def combine(self, expanded: Matrix, theta: Vector) -> Vector:
+    @property
+    def is_near_zero(self) -> bool:
+        """Whether the scaling can be done to θ in place of the rows, at no cost in digits."""
+        return bool((np.abs(self.shift) <= FAR_FROM_ZERO * self.scale).all())
+
+    def combine(self, expanded: Tall, theta: Vector) -> Vector:
         """z = w·x + b for each row, without building the design matrix."""
-        if (np.abs(self.shift) > FAR_FROM_ZERO * self.scale).any():
+        if not self.is_near_zero:
             parts = in_blocks(lambda block: self.design(expanded[block]) @ theta, expanded.shape)
             return np.concatenate(parts)
         unscaled = self.unscale(theta)

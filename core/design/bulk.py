@@ -6,14 +6,14 @@ all the other rows together. The median, and the typical distance from it, stay 
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, take_rows
+from ..common.arrays import Matrix, Tall, Vector, take_rows
 from .basis import Basis
 from .terms import Terms
 
 ROWS_LOOKED_AT = 200
 
 
-def median_and_spread(X: Matrix, sigma: Vector) -> tuple[Vector, Vector]:
+def median_and_spread(X: Tall, sigma: Vector) -> tuple[Vector, Vector]:
     """Each column's median, and the median distance from it of the cells that are not on it."""
     sample = take_rows(X, np.arange(0, len(X), 1 + len(X) // ROWS_LOOKED_AT))
     median = np.sort(sample, axis=0)[len(sample) // 2]
@@ -23,7 +23,7 @@ def median_and_spread(X: Matrix, sigma: Vector) -> tuple[Vector, Vector]:
     return median, np.where(spread > 0, spread, np.where(sigma > 0, sigma, 1.0))
 
 
-def bulk_basis(terms: Terms, X: Matrix, sigma: Vector, intercept: bool) -> Basis:
+def bulk_basis(terms: Terms, X: Tall, sigma: Vector, intercept: bool) -> Basis:
     """Terms that are 0 at the median row, and about 1 in size for most others."""
     median, spread = median_and_spread(X, sigma)
     if not intercept:

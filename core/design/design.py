@@ -6,10 +6,11 @@ Nothing here depends on α, λ or the scaling, so one design serves many fits.
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, triangular_factor
+from ..common.arrays import Tall, Vector, mapped, tall, tall_factor
 from ..common.errors import DataError
 from ..common.lazy import kept, lazy
 from ..common.limits import MAX_DEGREE, check_design_size
@@ -19,7 +20,7 @@ from ..textbook.scaling import shift_and_scale
 from .basis import Basis
 from .bulk import at_own_scale, bulk_basis
 from .redundancy import Redundancy, find_redundancy
-from .summary import Summary, column_extent, summarise
+from .summary import Summary, column_extent, column_means, summarise
 from .terms import Terms
 
 LARGEST_POWER_OF_TEN = 290
@@ -40,7 +41,7 @@ class Design:
     intercept: bool = True
     centred: bool = True
     known: Summary | None = None
-    _last_matrix: dict[bytes, Matrix] = field(default_factory=dict, init=False, repr=False)
+    _last_matrix: dict[bytes, Tall] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.degree, int | np.integer) and 1 <= self.degree <= MAX_DEGREE):
@@ -65,15 +66,23 @@ class Design:
         return self.terms.names(self.examples.encoder.names)
 
     @lazy
+    def X(self) -> Tall:
+        """The examples' columns, before any powers."""
+        examples = self.examples
+        if examples.is_encoded:
+            return examples.X
+        return tall((examples.m, self.terms.n), examples.encoded)
+
+    @lazy
     def origin(self) -> Vector | None:
         """Without an intercept, centring would change the model, so there is none."""
         if self.known:
             return self.known.origin
         if not (self.centred and self.intercept and self.terms.products):
             return None
-        X, numeric = self.examples.X, list(self.terms.numeric)
+        X, numeric = self.X, list(self.terms.numeric)
         origin = np.zeros(self.terms.n)
-        origin[numeric] = np.clip(X.mean(axis=0), *column_extent(X))[numeric]
+        origin[numeric] = np.clip(column_means(X), *column_extent(X))[numeric]
         return origin
 
     @property
@@ -99,13 +108,14 @@ class Design:
             yield Design(self.examples.of_class(label), self.degree, self.intercept, self.centred)
 
     @lazy
-    def expanded(self) -> Matrix:
-        if self.terms.products:
-            self._check_powers_fit()
-        return self.terms.expand(self.examples.X, self.origin)
+    def expanded(self) -> Tall:
+        if not self.terms.products:
+            return self.X
+        self._check_powers_fit()
+        return mapped(partial(self.terms.expand, origin=self.origin), self.X, len(self.terms))
 
     def _check_powers_fit(self) -> None:
-        sizes = np.abs(column_extent(self.examples.X)).max(axis=0)
+        sizes = np.abs(column_extent(self.X)).max(axis=0)
         for size, name in zip(sizes, self.examples.encoder.names, strict=True):
             if size and abs(np.log10(size)) * self.degree > LARGEST_POWER_OF_TEN:
                 raise DataError(
@@ -144,15 +154,15 @@ class Design:
         shift, scale = shift_and_scale(scaling, mean, sigma, lambda: self.extent)
         return Basis(self.terms, self.origin, shift * self.intercept, scale, self.intercept)
 
-    def matrix(self, basis: Basis) -> Matrix:
+    def matrix(self, basis: Basis) -> Tall:
         """The design matrix X. The latest is kept, as both solvers usually want the same one."""
         if basis.origin is not self.origin:
-            return basis.rows(self.examples.X)
+            return mapped(basis.rows, self.X, self.size)
         key = basis.shift.tobytes() + basis.scale.tobytes()
         X = self._last_matrix.get(key)
         if X is None:
             self._last_matrix.clear()
-            X = self._last_matrix[key] = basis.design(self.expanded)
+            X = self._last_matrix[key] = mapped(basis.design, self.expanded, self.size)
         return X
 
     def penalty(self, l2: float) -> Vector:
@@ -173,7 +183,7 @@ class Design:
     def bulk(self) -> Basis:
         """The basis in which most rows have unit size."""
         sigma = self.summary.sigma[: self.terms.n]
-        return bulk_basis(self.terms, self.examples.X, sigma, self.intercept)
+        return bulk_basis(self.terms, self.X, sigma, self.intercept)
 
     @lazy
     def is_lopsided(self) -> bool:
@@ -201,7 +211,7 @@ class Design:
         found = find_redundancy(R, m, self.intercept, self._remoteness(centre, self.standard))
         if not (found.found and self.is_lopsided):
             return found
-        R = triangular_factor(at_own_scale(self.matrix(self.bulk)))
+        R = tall_factor(mapped(at_own_scale, self.matrix(self.bulk), self.size))
         size = np.linalg.norm(R, axis=0)
         size[size == 0] = 1
         centre = self.bulk.shift if self.bulk.origin is None else self.bulk.origin

@@ -9,7 +9,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, in_blocks, power_of_two_above, triangular_factor
+from ..common.arrays import (
+    Matrix,
+    Rows,
+    Tall,
+    Unbuilt,
+    Vector,
+    in_blocks,
+    power_of_two_above,
+    tall_factor,
+    triangular_factor,
+)
 from .basis import Basis
 from .terms import Terms
 
@@ -84,19 +94,27 @@ def pooled(parts: Sequence[Summary]) -> Summary:
     return Summary(m, first.pivot, offset, sigma, factor, origin=first.origin)
 
 
-def summarise(X: Matrix, y: Vector, origin: Vector | None = None) -> Summary:
+def summarise(X: Tall, y: Vector, origin: Vector | None = None) -> Summary:
     with np.errstate(all="ignore"):
         fast = _by_cholesky(X, y) if len(y) > X.shape[1] + 1 else None
     summary = fast or _by_qr(X, y)
     return summary if origin is None else replace(summary, origin=origin)
 
 
-def column_extent(X: Matrix) -> tuple[Vector, Vector]:
-    ends = np.array(in_blocks(lambda b: (X[b].min(axis=0), X[b].max(axis=0)), X.shape))
-    return ends[:, 0].min(axis=0), ends[:, 1].max(axis=0)
+def column_extent(X: Tall) -> tuple[Vector, Vector]:
+    def ends(block: slice) -> tuple[Vector, Vector]:
+        rows = X[block]
+        return rows.min(axis=0), rows.max(axis=0)
+
+    least, greatest = zip(*in_blocks(ends, X.shape), strict=True)
+    return np.min(least, axis=0), np.max(greatest, axis=0)
 
 
-def _by_cholesky(X: Matrix, y: Vector) -> Summary | None:
+def column_means(X: Tall) -> Vector:
+    return np.sum(in_blocks(lambda block: X[block].sum(axis=0), X.shape), axis=0) / len(X)
+
+
+def _by_cholesky(X: Tall, y: Vector) -> Summary | None:
     """The fast way, through XᵀX. None where that would cost digits."""
     n = X.shape[1]
     pivot, moments = _moments(X, y)
@@ -127,7 +145,7 @@ def _by_cholesky(X: Matrix, y: Vector) -> Summary | None:
     return Summary(len(y), pivot, offset, sigma, factor * sigma, condition)
 
 
-def _moments(X: Matrix, y: Vector) -> tuple[Vector, Matrix]:
+def _moments(X: Tall, y: Vector) -> tuple[Vector, Matrix]:
     """A pivot near the middle of [X y], and the mean products of [X y 1] about that pivot."""
     m, n = X.shape
     stride = 1 + m // 128
@@ -152,22 +170,21 @@ def _moments(X: Matrix, y: Vector) -> tuple[Vector, Matrix]:
     return pivot, sum(others, first) / m
 
 
-def _by_qr(X: Matrix, y: Vector) -> Summary:
+def _by_qr(X: Tall, y: Vector) -> Summary:
     """The careful way, for constant, redundant, huge or tiny columns, and for few rows."""
     least, greatest = column_extent(X)
     least, greatest = np.append(least, y.min()), np.append(greatest, y.max())
     # The mean of a constant column can be off by a rounding; clipping makes it exact.
-    pivot = np.clip(np.append(X.mean(axis=0), y.mean()), least, greatest)
+    pivot = np.clip(np.append(column_means(X), y.mean()), least, greatest)
     unit = power_of_two_above(greatest - least)
 
-    def triangle(block: slice) -> Matrix:
+    def centred(block: Rows | slice) -> Matrix:
         rows = np.ones((len(y[block]), len(pivot) + 1), order="F")
         rows[:, 1:-1], rows[:, -1] = X[block], y[block]
         rows[:, 1:] -= pivot
         rows[:, 1:] /= unit
-        return triangular_factor(rows)
+        return rows
 
-    triangles = in_blocks(triangle, X.shape, most_rows=max(2_048, 4 * X.shape[1]))
-    R = triangles[0] if len(triangles) == 1 else triangular_factor(np.vstack(triangles))
+    R = tall_factor(Unbuilt((len(y), len(pivot) + 1), centred))
     R = R[:, 1:] / R[0, 0]
     return Summary(len(y), pivot, R[0] * unit, np.linalg.norm(R[1:], axis=0) * unit, R[1:] * unit)

@@ -2,6 +2,7 @@
 
 TextbookCost   the course's own formulas, for small tables
 RowCost        the same sums in blocks and threads, for many rows
+UnscaledCost   the same again, with θ scaled in place of rows that are too many to copy
 SummaryCost    squared error from a summary, with no rows at all
 """
 
@@ -16,11 +17,15 @@ from ..common.arrays import (
     WIDEST_THREADED,
     Matrix,
     Rows,
+    Tall,
     Vector,
     in_blocks,
+    mapped,
+    take_rows,
     triangular_factor,
 )
 from ..common.lazy import lazy
+from ..design.basis import Basis
 from .losses import Loss
 
 FEW_ROWS = 8_192
@@ -52,8 +57,8 @@ class Cost(ABC):
         """J without the penalty, for each row of `thetas`."""
 
     @abstractmethod
-    def weighted_rows(self, theta: Vector) -> Matrix:
-        """A matrix whose square is the curvature of the mean loss, (1/m) XᵀWX."""
+    def thin_root(self, theta: Vector) -> Matrix:
+        """A small matrix whose square is about the curvature of the mean loss, (1/m) XᵀWX."""
 
     @abstractmethod
     def mixed(self, mix: Matrix) -> Self:
@@ -88,13 +93,9 @@ class Cost(ABC):
         """Rows that, stacked under the weighted ones, add the penalty's curvature."""
         return np.diag(np.sqrt(self.shrinkage))[self.penalty > 0]
 
-    def thin_root(self, theta: Vector) -> Matrix:
-        """A small matrix with about the same square as the weighted rows."""
-        return self.weighted_rows(theta)
-
     def hessian(self, theta: Vector) -> Matrix:
         """The curvature of J: (1/m) XᵀWX + (λ/m) D."""
-        rows = self.weighted_rows(theta)
+        rows = self.thin_root(theta)
         return rows.T @ rows + np.diag(self.shrinkage)
 
 
@@ -102,7 +103,7 @@ class Cost(ABC):
 class RowCost(Cost):
     """X is the design matrix, with its column of ones."""
 
-    X: Matrix
+    X: Tall
     y: Vector
 
     @property
@@ -111,7 +112,7 @@ class RowCost(Cost):
 
     @property
     def cells(self) -> int:
-        return self.X.size
+        return self.m * self.X.shape[1]
 
     def mean_loss_and_slope(self, theta: Vector) -> tuple[float, Vector]:
         def sums(X: Matrix, y: Vector) -> tuple[float, Vector]:
@@ -119,18 +120,24 @@ class RowCost(Cost):
             return total, errors @ X
 
         m = len(self.y)
-        if m <= FEW_ROWS or len(theta) > WIDEST_THREADED:
-            total, slope = sums(self.X, self.y)
+        if isinstance(self.X, np.ndarray) and (m <= FEW_ROWS or len(theta) > WIDEST_THREADED):
+            total, slope = sums(self.X[:], self.y)
             return total / m, slope / m
         totals, slopes = zip(
             *in_blocks(lambda b: sums(self.X[b], self.y[b]), self.X.shape), strict=True
         )
         return sum(totals) / m, np.sum(slopes, axis=0) / m
 
+    def scores(self, theta: Vector) -> Vector:
+        return self.X @ theta
+
     def mean_losses(self, thetas: Matrix) -> Vector:
-        groups = np.array_split(thetas, 1 + len(thetas) * self.m // BLOCK_CELLS * 4)
-        totals = [self.loss.each(group @ self.X.T, self.y).sum(axis=1) for group in groups]
-        return np.concatenate(totals) / self.m
+        def totals(block: slice) -> Vector:
+            X, y = self.X[block], self.y[block]
+            groups = np.array_split(thetas, 1 + len(thetas) * len(y) // BLOCK_CELLS * 4)
+            return np.concatenate([self.loss.each(group @ X.T, y).sum(axis=1) for group in groups])
+
+        return np.sum(in_blocks(totals, self.X.shape), axis=0) / self.m
 
     def weighted_rows(
         self, theta: Vector, block: slice = slice(None), dtype: type = np.float64
@@ -151,14 +158,15 @@ class RowCost(Cost):
         return sum(in_blocks(square, self.X.shape), np.diag(self.shrinkage))
 
     def mixed(self, mix: Matrix) -> Self:
-        return replace(self, X=self.X @ mix, penalty=np.zeros(mix.shape[1]))
+        X = mapped(lambda rows: rows @ mix, self.X, mix.shape[1])
+        return replace(self, X=X, penalty=np.zeros(mix.shape[1]))
 
-    def on_rows(self, rows: Rows | slice) -> Self:
+    def on_rows(self, rows: Rows | slice) -> "RowCost":
         """The same cost, estimated from some of the rows. It keeps λ/m."""
-        y = self.y[rows]
-        return replace(self, X=self.X[rows].copy(order="K"), y=y, penalty=self.shrinkage * len(y))
+        X, y = np.asfortranarray(take_rows(self.X, rows)), self.y[rows]
+        return RowCost(self.loss, self.shrinkage * len(y), X, y)
 
-    def thinned(self) -> Self:
+    def thinned(self) -> "RowCost":
         """Estimated from every so-many-th row, keeping at least 50 for each parameter."""
         stride = min(self.m // (50 * self.X.shape[1]), 11)
         return self.on_rows(slice(None, None, stride)) if stride > 1 else self
@@ -166,7 +174,37 @@ class RowCost(Cost):
 
 class TextbookCost(RowCost):
     def evaluate(self, theta: Vector) -> tuple[float, Vector]:
-        return self.loss.textbook(self.X, self.y, self.penalty, theta)
+        return self.loss.textbook(self.X[:], self.y, self.penalty, theta)
+
+
+@dataclass(frozen=True, eq=False)
+class UnscaledCost(RowCost):
+    """X is the `expanded` terms as the `basis` scales them, times any `mix`."""
+
+    expanded: Tall
+    basis: Basis
+    mix: Matrix | None = None
+
+    def scores(self, theta: Vector) -> Vector:
+        return self.basis.combine(self.expanded, theta if self.mix is None else self.mix @ theta)
+
+    def mean_loss_and_slope(self, theta: Vector) -> tuple[float, Vector]:
+        basis = self.basis
+        unscaled = basis.unscale(theta if self.mix is None else self.mix @ theta)
+        b, w = unscaled[0] if basis.intercept else 0.0, unscaled[int(basis.intercept) :]
+
+        def sums(block: slice) -> Vector:
+            terms = self.expanded[block]
+            total, errors = self.loss.total_and_errors(terms @ w + b, self.y[block])
+            return np.append([total, errors.sum()], errors @ terms)
+
+        means = np.sum(in_blocks(sums, self.expanded.shape), axis=0) / self.m
+        means[2:] = (means[2:] - means[1] * basis.shift) / basis.scale
+        slope = means[2 - basis.intercept :]
+        return means[0], slope if self.mix is None else slope @ self.mix
+
+    def mixed(self, mix: Matrix) -> Self:
+        return replace(super().mixed(mix), mix=mix)
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,7 +230,7 @@ class SummaryCost(Cost):
     def mean_losses(self, thetas: Matrix) -> Vector:
         return ((thetas @ self.R.T - self.r) ** 2).sum(axis=1) / 2
 
-    def weighted_rows(self, theta: Vector) -> Matrix:
+    def thin_root(self, theta: Vector) -> Matrix:
         return self.R
 
     def mixed(self, mix: Matrix) -> Self:

@@ -8,13 +8,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, in_blocks
+from ..common.arrays import Matrix, Unbuilt, Vector, in_blocks
 from ..common.reporting import stage
 from ..data.target import Target
 from ..design.basis import Basis
 from ..design.design import Design
 from ..textbook import linear, logistic
-from .cost import Cost, RowCost, SummaryCost, TextbookCost
+from .cost import Cost, RowCost, SummaryCost, TextbookCost, UnscaledCost
 from .least_squares import FAINT, careful_normal_equation, without_rounding
 from .losses import LogLoss, Loss, Marking, SquaredLoss, SquaredLossOfExp
 from .metrics import classification_metrics, log_odds, regression_metrics
@@ -63,7 +63,7 @@ class Family(ABC):
             return None
         if abs(summary.mean[-1]) > 30 * summary.sigma[-1] or design.is_lopsided:
             return None
-        return self._textbook_minimum(design.matrix(design.standard), design.examples.y, penalty)
+        return self._textbook_minimum(design.matrix(design.standard)[:], design.examples.y, penalty)
 
     @abstractmethod
     def _textbook_minimum(self, X: Matrix, y: Vector, penalty: Vector) -> Minimum | None: ...
@@ -169,7 +169,10 @@ class Logistic(Family):
     most_swept_terms, most_swept_cells = 50, 60_000
 
     def fast_cost(self, design: Design, basis: Basis, l2: float = 0.0) -> RowCost:
-        return RowCost(self.loss, design.penalty(l2), design.matrix(basis), design.examples.y)
+        X, y, penalty = design.matrix(basis), design.examples.y, design.penalty(l2)
+        if isinstance(X, Unbuilt) and basis.origin is design.origin and basis.is_near_zero:
+            return UnscaledCost(self.loss, penalty, X, y, design.expanded, basis)
+        return RowCost(self.loss, penalty, X, y)
 
     def _textbook_minimum(self, X: Matrix, y: Vector, penalty: Vector) -> Minimum | None:
         with suppress(np.linalg.LinAlgError):

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, pivoted_qr
+from ..common.arrays import Matrix, Vector, in_blocks, pivoted_qr
 from .cost import RowCost
 
 MANY_ROWS = 4_000
@@ -28,7 +28,14 @@ def hessian_solver(cost: RowCost, theta: Vector) -> Solve:
                 return partial(_times_square, root / size)
 
     # H is nearly singular, so work from the weighted rows, which hold twice its digits.
-    _, R, order = pivoted_qr(np.vstack([cost.weighted_rows(theta), cost.penalty_rows()]))
+    def squeezed(block: slice) -> Matrix:
+        rows = cost.weighted_rows(theta, block)
+        if len(rows) == cost.m:
+            return rows
+        _, R, order = pivoted_qr(rows)
+        return R[:, np.argsort(order)]
+
+    _, R, order = pivoted_qr(np.vstack([*in_blocks(squeezed, cost.X.shape), cost.penalty_rows()]))
     pivots = np.abs(R.diagonal())
     rank = np.count_nonzero(pivots > 1e-15 * min(pivots[0], 1))
     root = np.zeros((rank, len(theta)))

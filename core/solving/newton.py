@@ -77,13 +77,13 @@ def _is_last_step(gain: float, last_gain: float, J: float, precision: float) -> 
 
 def _moves_a_row(cost: RowCost, theta: Vector, step: Vector) -> bool:
     """Where a Newton step moves no score by 1, a minimum exists. Near it, none moves by ½."""
-    doubtful = (2 * cost.y - 1) * (cost.X @ theta) < CERTAIN
-    return bool(np.abs(cost.X @ step)[doubtful].max(initial=0) > 0.5)
+    doubtful = (2 * cost.y - 1) * cost.scores(theta) < CERTAIN
+    return bool(np.abs(cost.scores(step))[doubtful].max(initial=0) > 0.5)
 
 
 def _is_flat(cost: RowCost, theta: Vector) -> bool:
     """Rows far on their right side stop pulling at θ, which can pass for a minimum."""
-    if np.abs(cost.X @ theta).max() < 15:
+    if np.abs(cost.scores(theta)).max() < 15:
         return False
     H = cost.thinned().hessian(theta)
     return not (np.isfinite(H).all() and np.linalg.eigvalsh(H)[0] > 1e-7)

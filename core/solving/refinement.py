@@ -36,7 +36,7 @@ def needs_refinement(design: Design, theta: Vector, coefficients: Vector) -> boo
     if design.terms.products:
         return True
     basis, spread = design.standard, design.summary.sigma[-1]
-    if design.expanded.size <= CHEAP_CELLS:
+    if design.examples.m * len(design.terms) <= CHEAP_CELLS:
         lost, matters = basis.reach(np.abs(theta) + spread), np.abs(coefficients)
     else:
         # Another pass over many rows is dear. It is not spent on one more digit, nor on the
@@ -106,7 +106,7 @@ def _precise_slope(
         rest[:, first:] -= whole[:, first:]
         whole[:, first:] -= basis.shift / grid
         if basis.terms.products:
-            X = design.examples.X[block]
+            X = design.X[block]
             rest[:, first:] += expansion_error(basis.terms, X, basis.origin, terms) / grid
 
         minus_y, lost = two_sum(-design.examples.y[block] / unit, level / unit)

@@ -8,12 +8,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.arrays import Matrix, Vector, sample_rows, triangular_factor
+from ..common.arrays import (
+    Tall,
+    Vector,
+    mapped,
+    sample_rows,
+    tall,
+    tall_factor,
+)
 from ..common.reporting import report
 from ..common.wording import number, quote
 from ..data.examples import Examples
 from ..design.bulk import at_own_scale
 from ..design.design import Design
+from ..design.summary import column_means
 
 ROWS_AT_A_TIME = 500
 # Beside the parts that it is the sum of, a score this small is 0 but for rounding.
@@ -64,20 +72,23 @@ def is_separable(design: Design) -> bool:
     """True only where a separating direction has been found, and checked on every row."""
     if design.intercept and one_sided_groups(design.examples):
         return True
-    signed = at_own_scale(design.bulk.rows(design.examples.X))
-    signed *= 2 * design.examples.y[:, None] - 1
+    X, y = design.matrix(design.bulk), design.examples.y
+    signed = tall(
+        (len(y), design.size), lambda rows: at_own_scale(X[rows]) * (2 * y[rows, None] - 1)
+    )
     direction = _search(signed)
     without_dust = np.where(np.abs(direction) > 1e-9 * np.abs(direction).max(), direction, 0)
     return _separates(signed, direction) or _separates(signed, without_dust)
 
 
-def _separates(signed: Matrix, direction: Vector) -> bool:
+def _separates(signed: Tall, direction: Vector) -> bool:
     """Whether moving θ this way helps some example and harms none, each at its own scale."""
-    margins, rounding = signed @ direction, ON_THE_BOUNDARY * (np.abs(signed) @ np.abs(direction))
+    margins = signed @ direction
+    rounding = ON_THE_BOUNDARY * (mapped(np.abs, signed, len(direction)) @ np.abs(direction))
     return bool((margins >= -rounding).all() and (margins > 1_000 * rounding).any())
 
 
-def _search(signed: Matrix) -> Vector:
+def _search(signed: Tall) -> Vector:
     """The most promising direction, by a linear programme, or zeros if there is none.
 
     It starts from a few rows and adds those that object, so it stays small on large data.
@@ -85,11 +96,11 @@ def _search(signed: Matrix) -> Vector:
     from scipy.optimize import linprog  # Slow to import, and seldom needed.
 
     # On perpendicular columns of equal size, the programme's tolerances mean what they say.
-    _, singular, Vt = np.linalg.svd(triangular_factor(signed), full_matrices=False)
+    _, singular, Vt = np.linalg.svd(tall_factor(signed), full_matrices=False)
     real = singular > 1e-13 * singular[0]
     whiten = Vt[real].T / singular[real]
-    even = at_own_scale(signed @ whiten)
-    total, rows = even.sum(axis=0), sample_rows(len(even), ROWS_AT_A_TIME)
+    even = mapped(lambda rows: at_own_scale(rows @ whiten), signed, whiten.shape[1])
+    total, rows = column_means(even) * len(even), sample_rows(len(even), ROWS_AT_A_TIME)
     while True:
         report(len(rows) / len(even))
         best = linprog(-total, -even[rows], np.zeros(len(rows)), bounds=(-1, 1)).x

@@ -1,6 +1,7 @@
 """Error on rows that the model has not seen. Everything is learned inside each training part."""
 
 from .folds import FOLDS, deal, hold_out, split_by_labels, split_off, splits
+from .footprint import bytes_needed
 from .marking import ROUNDING
 from .refitting import learning_curve, refits
 from .scoring import Difference, Score, compare, compare_features, cross_validate, score
@@ -20,6 +21,7 @@ __all__ = [
     "Search",
     "affordable_degrees",
     "affordable_rows",
+    "bytes_needed",
     "check_refittable",
     "compare",
     "compare_features",

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Rows, take_rows
+from ..common.arrays import Rows, Unbuilt, take_rows
 from ..common.errors import DataError
 from ..common.wording import quote
 from ..data.examples import Examples
 from ..data.features import Labels, LabelsOf
 from ..design.design import Design
 from ..design.summary import Summary, pooled, summarise
-from ..solving.family import family_of
 
 FOLDS = 5
 # On fewer rows, another pass over them costs less than pooling summaries does.
@@ -30,39 +29,52 @@ def deal(examples: Examples) -> Rows:
     order = np.random.default_rng(0).permutation(len(y))
     order = order[np.isfinite(y)[order]]
     if examples.target.labels:
-        order = order[np.argsort(y[order].astype(np.int32), kind="stable")]
+        smallest = np.min_scalar_type(len(examples.target.labels))  # Far quicker to sort.
+        order = order[np.argsort(y[order].astype(smallest), kind="stable")]
     fold = np.zeros(len(y), dtype=np.intp)
-    fold[order] = np.arange(len(order)) % FOLDS
+    for i in range(FOLDS):
+        fold[order[i::FOLDS]] = i
     return fold if examples.kept is None else fold[examples.kept]
 
 
-def splits(examples: Examples, fold: Rows | None = None) -> list[tuple[Rows, Rows]]:
-    """The training rows and the test rows of each fold. Each row is tested once."""
+def held_back(examples: Examples, fold: Rows | None = None) -> list[Rows]:
+    """The rows that each fold tests on. Each row is tested once."""
     if examples.m < 4:
         raise DataError("Testing on unseen rows needs at least 4 rows. Add more.")
     fold = deal(examples) if fold is None else fold
-    tested = [fold == i for i in np.flatnonzero(np.bincount(fold))]
-    found = [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in tested]
-    if min(len(train) for train, _ in found) < 2:
+    tests = [np.flatnonzero(fold == i) for i in np.flatnonzero(np.bincount(fold))]
+    if examples.m - max(map(len, tests)) < 2:
         raise DataError("One fold holds nearly every row, which leaves too few to train on.")
-    if examples.target.labels and _loses_a_class(examples, found):
+    if examples.target.labels and _loses_a_class(examples, tests):
         raise DataError(
             "Testing on unseen rows needs at least 2 rows of each class, in different folds. "
             "Add more."
         )
-    return found
+    return tests
 
 
-def _loses_a_class(examples: Examples, parts: list[tuple[Rows, Rows]]) -> bool:
+def _loses_a_class(examples: Examples, tests: list[Rows]) -> bool:
     classes = (examples.outcomes if examples.target.classes else examples.y).astype(np.intp)
     rows = np.bincount(classes)
-    held = np.array([np.bincount(classes[test], minlength=len(rows)) for _, test in parts])
+    held = np.array([np.bincount(classes[test], minlength=len(rows)) for test in tests])
     return bool((held == rows)[:, rows > 0].any())
+
+
+def all_but(test: Rows, m: int) -> Rows:
+    """The rows that are left to train on."""
+    left = np.ones(m, dtype=bool)
+    left[test] = False
+    return np.flatnonzero(left)
+
+
+def splits(examples: Examples) -> list[tuple[Rows, Rows]]:
+    """The training rows and the test rows of every fold at once."""
+    return [(all_but(test, examples.m), test) for test in held_back(examples)]
 
 
 def hold_out(examples: Examples) -> tuple[Examples, Examples]:
     """Four fifths of the examples to train on, and one fifth to test on."""
-    return split_off(examples, splits(examples)[0][1])
+    return split_off(examples, held_back(examples)[0])
 
 
 def split_by_labels(
@@ -82,7 +94,7 @@ def split_by_labels(
 
 def split_off(examples: Examples, test: Rows) -> tuple[Examples, Examples]:
     """The other examples to train on, and these to test on, read as training taught."""
-    train = np.setdiff1d(np.arange(examples.m), test, assume_unique=True)
+    train = all_but(test, examples.m)
     if len(train) < 2 or not len(test):
         raise DataError("A split needs at least 2 usable rows to train on, and 1 to test on.")
     training = examples.apart(train)
@@ -93,16 +105,16 @@ def split_off(examples: Examples, test: Rows) -> tuple[Examples, Examples]:
     return training, replace(examples.apart(test), encoder=training.encoder, target=training.target)
 
 
-def training_designs(design: Design, parts: list[tuple[Rows, Rows]]) -> Iterator[Design]:
-    """For each split, the design of its training rows.
+def training_designs(design: Design, tests: list[Rows]) -> Iterator[Design]:
+    """For each fold, the design of the rows that it leaves to train on.
 
     Where a row's terms are the same in every part, each fold is summed up once, and a part's
     summary is pooled from those of the other folds.
     """
     examples = design.examples
-    summaries = _fold_summaries(design, parts) if _can_pool(design) else None
-    for i, (train, _) in enumerate(parts):
-        part = Design(examples.subset(train), design.degree, design.intercept)
+    summaries = [_summary_of(design, test) for test in tests] if _can_pool(examples) else None
+    for i, test in enumerate(tests):
+        part = Design(examples.subset(all_but(test, examples.m)), design.degree, design.intercept)
         if summaries and part.examples.encoder.seen == examples.encoder.seen:
             known = pooled(summaries[:i] + summaries[i + 1 :])
             # Moving the origin would leave rounding in a term that should be constant.
@@ -111,18 +123,14 @@ def training_designs(design: Design, parts: list[tuple[Rows, Rows]]) -> Iterator
         yield part
 
 
-def _can_pool(design: Design) -> bool:
-    examples = design.examples
-    filled = examples.has_filled_blanks
-    return family_of(examples.target).is_quadratic and examples.m >= WORTH_POOLING and not filled
+def _can_pool(examples: Examples) -> bool:
+    return examples.m >= WORTH_POOLING and not examples.has_filled_blanks
 
 
 def _is_sound(design: Design) -> bool:
     return not design.redundancy.found and design.redundancy.condition < 1e14
 
 
-def _fold_summaries(design: Design, parts: list[tuple[Rows, Rows]]) -> list[Summary]:
-    y = design.examples.y
-    return [
-        summarise(take_rows(design.expanded, test), y[test], design.origin) for _, test in parts
-    ]
+def _summary_of(design: Design, rows: Rows) -> Summary:
+    terms = Unbuilt((len(rows), len(design.terms)), lambda b: take_rows(design.expanded, rows[b]))
+    return summarise(terms, design.examples.y[rows], design.origin)

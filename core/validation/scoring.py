@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Rows, Vector, root_mean_square
+from ..common.arrays import Rows, Vector, in_blocks, root_mean_square
 from ..common.errors import DataError
 from ..common.reporting import stage
 from ..common.wording import count
+from ..data.encoding import Encoder
 from ..data.engineering import Engineered
 from ..data.examples import Examples, prepare
 from ..data.features import Choice
@@ -20,8 +21,9 @@ from ..solving.exact import lowest_points, too_large_for_penalty
 from ..solving.fitting import solver_named
 from ..solving.model import Model
 from ..solving.problem import Problem
-from .folds import deal, splits, training_designs
-from .marking import error_of, guesses, row_losses
+from ..solving.solution import Solution
+from .folds import deal, held_back, training_designs
+from .marking import guessing_losses, row_losses
 
 
 @dataclass(frozen=True)
@@ -114,50 +116,66 @@ def score(
     """The cross-validated score of the exact fit, or of whatever `solve` makes."""
     examples = problem.examples
     fold = deal(examples) if fold is None else fold
-    parts, models = splits(examples, fold), len(examples.target.classes) or 1
-    z, guessed = np.empty((2, models, examples.m))
-    settled = np.empty((models, len(parts)), dtype=bool)
-    for k, each in enumerate(problem.per_class()):
-        for i, design in enumerate(training_designs(each.design, parts)):
-            test = parts[i][1]
-            X = design.examples.encoder.encode(examples.values[test])
-            with stage(k * len(parts) + i, settled.size), np.errstate(all="ignore"):
-                basis, theta, settled[k, i] = _fit_part(each, design, solve)
-                z[k, test] = basis.scores(X, theta)
-    for train, test in parts:
-        guessed[:, test] = guesses(examples, train)[:, None]
+    tests, size = held_back(examples, fold), len(examples.cells)
+    # Newton's method needs few steps from the fit to all the rows.
+    from_whole = not (solve or problem.family.is_quadratic)
+    with stage(0, len(tests) + 1):
+        starts = [each.exact.solution if from_whole else None for each in problem.per_class()]
 
-    rows, size = examples.table_rows(np.arange(examples.m)), len(examples.cells)
-    predictions, folds = np.full((size, models), np.nan), np.full(size, -1)
-    predictions[rows], folds[rows] = problem.family.judged_by.predict(z).T, fold
-    ours, guessing = row_losses(examples, z), row_losses(examples, guessed)
+    predictions, folds = np.full((size, len(starts)), np.nan), np.full(size, -1)
+    ours, guessing = np.empty((2, len(tests)))
+    unsettled = 0
+    for i, design in enumerate(training_designs(problem.design, tests)):
+        test, rows = tests[i], examples.table_rows(tests[i])
+        same_terms = design.examples.encoder.seen == examples.encoder.seen
+        z, settled = np.empty((len(starts), len(test))), np.empty(len(starts), dtype=bool)
+        with stage(i + 1, len(tests) + 1), np.errstate(all="ignore"):
+            for k, part in enumerate(replace(problem, design=design).per_class()):
+                with stage(k, len(starts)):
+                    basis, theta, settled[k] = _fit_part(
+                        part, solve, starts[k] if same_terms else None
+                    )
+                z[k] = _scores(examples, test, part.examples.encoder, basis, theta)
+        predictions[rows], folds[rows] = problem.family.judged_by.predict(z).T, fold[test]
+        ours[i] = np.sum(row_losses(examples, z, test) / len(test))
+        guessing[i] = np.sum(guessing_losses(design.examples, examples, test) / len(test))
+        unsettled += not settled.all()
+
+    shares, error_from = [len(test) / examples.m for test in tests], problem.family.error_from
     return Score(
-        error=error_of(examples, ours),
-        baseline=error_of(examples, guessing),
+        error=float(error_from(ours @ shares)),
+        baseline=float(error_from(guessing @ shares)),
         predictions=predictions if examples.target.classes else predictions[:, 0],
         folds=folds,
         m=examples.m,
-        unsettled=int((~settled.all(axis=0)).sum()),
-        fold_errors=np.array([error_of(examples, ours[test]) for _, test in parts]),
-        fold_baselines=np.array([error_of(examples, guessing[test]) for _, test in parts]),
+        unsettled=unsettled,
+        fold_errors=error_from(ours),
+        fold_baselines=error_from(guessing),
     )
 
 
 def _fit_part(
-    whole: Problem, design: Design, solve: Callable[[Problem], Model] | None
+    part: Problem, solve: Callable[[Problem], Model] | None, near: Solution | None
 ) -> tuple[Basis, Vector, bool]:
     """A basis, θ in it, and whether that is a minimum. Predictions need no polished digits."""
-    part = replace(whole, design=design)
     if solve:
         solution = solve(part).solution
         return solution.basis, solution.theta, solution.status == "converged"
-    # Newton's method needs few steps from the fit to all the rows.
-    same_terms = design.examples.encoder.seen == whole.examples.encoder.seen
-    near = whole.exact.solution if same_terms and not whole.family.is_quadratic else None
-    [theta], [settled] = lowest_points(design, part.penalised_basis, np.array([part.l2]), near)
+    [theta], [settled] = lowest_points(part.design, part.penalised_basis, np.array([part.l2]), near)
     if np.isnan(theta).any():
         raise too_large_for_penalty()
-    return design.safest, theta, bool(settled)
+    return part.design.safest, theta, bool(settled)
+
+
+def _scores(
+    examples: Examples, test: Rows, encoder: Encoder, basis: Basis, theta: Vector
+) -> Vector:
+    """z for these rows, as a fold's own encoder reads them."""
+
+    def of_block(block: slice) -> Vector:
+        return basis.scores(encoder.encode(examples.values[test[block]]), theta)
+
+    return np.concatenate(in_blocks(of_block, (len(test), basis.size)))
 
 
 def compare(first: Problem, second: Problem) -> tuple[Score, Score]:

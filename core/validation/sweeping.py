@@ -14,7 +14,7 @@ from ..design.basis import Basis
 from ..design.design import Design
 from ..solving.exact import lowest_points
 from ..solving.problem import Problem
-from .folds import splits, training_designs
+from .folds import held_back, training_designs
 from .marking import ROUNDING, guessing_error, row_losses, true_classes
 
 FEWEST_SAMPLED, MOST_SAMPLED = 1_000, 50_000
@@ -131,13 +131,12 @@ def sweep(
         both = _mean_losses(top, degrees, strengths, [(examples, None), (test, None)])
         return Errors(error_from(both[0]), error_from(both[1]), *about)
 
-    parts = splits(examples)
-    with stage(0, len(parts) + 1):
+    tests = held_back(examples)
+    with stage(0, len(tests) + 1):
         [training] = _mean_losses(top, degrees, strengths, [(examples, None)])
     validation = np.zeros_like(training)
-    for i, design in enumerate(training_designs(whole, parts)):
-        held = parts[i][1]
-        with stage(i + 1, len(parts) + 1):
+    for i, (held, design) in enumerate(zip(tests, training_designs(whole, tests), strict=True)):
+        with stage(i + 1, len(tests) + 1):
             [losses] = _mean_losses(
                 replace(top, design=design), degrees, strengths, [(examples, held)]
             )

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.arrays import Matrix
+from ..common.arrays import Matrix, in_blocks
 from ..data.examples import Examples
+from ..solving.family import family_of
 from ..solving.metrics import confusion_matrix, log_odds
 from ..solving.model import Model
 from ..solving.one_vs_all import OneVsAll, one_vs_all
 from ..solving.problem import Problem
-from .marking import error_of, guessing_error, row_losses, true_classes
+from .marking import guessing_error, row_losses, true_classes
 
 Fit = Model | OneVsAll[Model]
 
@@ -46,10 +47,18 @@ def scores_of(fit: Fit, examples: Examples) -> Matrix:
 
 def mark(fit: Fit, training: Examples, rows: Examples, threshold: float = 0.5) -> Marks:
     """`rows` are the training examples themselves, or others read as those were."""
-    z, target = scores_of(fit, rows), rows.target
-    confusion = None
-    if target.labels:
-        said = z.argmax(axis=0) if target.classes else z[0] >= log_odds(threshold)
-        confusion = confusion_matrix(said, true_classes(rows), len(target.classes) or 2)
-    error = error_of(rows, row_losses(rows, z))
+    target, classes = rows.target, len(rows.target.classes) or 2
+    values, confusions = rows.values, []
+
+    def share_of_loss(block: slice) -> float:
+        z = np.atleast_2d(fit.scores(values[block]))
+        if target.labels:
+            said = z.argmax(axis=0) if target.classes else z[0] >= log_odds(threshold)
+            confusions.append(confusion_matrix(said, true_classes(rows, block), classes))
+        return float(np.sum(row_losses(rows, z, block) / rows.m))
+
+    with np.errstate(all="ignore"):
+        mean_loss = np.sum(in_blocks(share_of_loss, (rows.m, classes)))
+    error = float(family_of(target).error_from(np.asarray(mean_loss)))
+    confusion = np.sum(confusions, axis=0) if confusions else None
     return Marks(error, guessing_error(training, rows), rows.m, confusion)

@@ -53,7 +53,7 @@ def variants(
     epochs, examples = int(epochs), problem.examples
     rows = sample_rows(examples.m, min(MOST_STEPS // epochs, MOST_ROWS))
     m = len(rows)
-    X, penalty = problem.basis.rows(examples.X[rows]), problem.cost.shrinkage * m
+    X, penalty = problem.basis.rows(examples.encoded(rows)), problem.cost.shrinkage * m
     cost = RowCost(problem.family.loss, penalty, X, examples.y[rows])
     batches = math.ceil(m / batch_size)
     zeros = np.zeros(problem.basis.size)

@@ -45,7 +45,7 @@ class WorkedStep:
 
 def first_rows(problem: Problem) -> tuple[Matrix, Vector]:
     examples = problem.examples
-    return problem.basis.rows(examples.X[:SHOWN_ROWS]), examples.y[:SHOWN_ROWS]
+    return problem.basis.rows(examples.encoded(slice(SHOWN_ROWS))), examples.y[:SHOWN_ROWS]
 
 
 def work_descent_step(problem: Problem, run: Run, step: int) -> WorkedStep:
