@@ -31,16 +31,17 @@ class ShortRows:
 def short_rows(examples: Examples, features: int, turn: int = 0) -> ShortRows:
     """Three rows of up to this many features, with two digits to each number."""
     pool = sample_rows(examples.m, ROWS_TO_PICK_FROM)
-    columns = np.flatnonzero(np.ptp(examples.X[pool], axis=0))[:features]
+    columns = np.flatnonzero(np.ptp(examples.encoded(pool), axis=0))[:features]
     if not len(columns):
         raise DataError("No feature varies in these rows. Choose another.")
     if turn:
         some = np.random.default_rng(turn).permutation(pool)[:ROWS_TO_REDRAW]
-        pool = some if np.ptp(examples.X[some][:, columns], axis=0).all() else pool
+        pool = some if np.ptp(examples.encoded(some)[:, columns], axis=0).all() else pool
     rows = _spread_out(examples, pool, int(columns[0]))
     names = ["x"] if len(columns) == 1 else [f"x{subscript(j + 1)}" for j in range(len(columns))]
     X, meanings = zip(
-        *(_shorten(examples.X[rows, j], examples.encoder.names[j]) for j in columns), strict=True
+        *(_shorten(examples.encoded(rows)[:, j], examples.encoder.names[j]) for j in columns),
+        strict=True,
     )
     target = examples.target
     if target.labels:
@@ -56,7 +57,7 @@ def short_rows(examples: Examples, features: int, turn: int = 0) -> ShortRows:
 
 def _spread_out(examples: Examples, pool: Rows, column: int) -> Rows:
     """The least, middle and greatest in a column, with both classes among them."""
-    ordered = pool[np.argsort(examples.X[pool, column], kind="stable")]
+    ordered = pool[np.argsort(examples.encoded(pool)[:, column], kind="stable")]
     rows = ordered[sorted({0, len(pool) // 2, len(pool) - 1})]
     if examples.target.labels and len(rows) == 3 and not np.ptp(examples.y[rows]):
         rows[1] = np.argmax(examples.y != examples.y[rows[0]])
