@@ -2,14 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 import core
-from core.common.reporting import reporting_to
+from core.common.reporting import report
 from core.solving.methods import METHODS
 from core.teaching.pictures.landscape import Landscape, default_pair
 from core.teaching.pictures.picture import Picture
@@ -21,12 +20,14 @@ from .cache import Arguments, Value, visitor_cache
 from .server.allocator import hand_back
 from .settings import Choices, Settings, model_of
 from .sources import Source
-from .widgets import progress
+from .waiting import working
 
 # An automatic descent should feel instant; one that the learner asked for may take a while.
 # With an α of their own, "still on its way" teaches more than a long wait does.
 PATIENCE, PATIENCE_WITH_OWN_ALPHA = 60_000, 2_000
 SECONDS_UNASKED, SECONDS_ASKED, SECONDS_HURRIED = 4, 60, 0.015
+# A report ends the second verdict's job, which a quick descent has no need to.
+SECONDS_UNREPORTED = 0.1
 
 Start = tuple[float, ...] | None
 
@@ -92,10 +93,10 @@ class Analysis:
     @property
     def descent(self) -> core.Descent:
         s, start = self.settings, None if self.start is None else self.settings.start
-        descend = _descend_hurriedly if self.hurried else _descend_with_a_bar
-        return self._of_descent.result(
-            descend, self.problem, s.solver, s.alpha, s.iterations, start
-        )
+        seconds = SECONDS_ASKED if s.iterations else SECONDS_UNASKED
+        how = s.solver, s.alpha, s.iterations, start, SECONDS_HURRIED if self.hurried else seconds
+        with working("Gradient descent is running"):
+            return self._of_descent.result(_descend, self.problem, *how)
 
     @property
     def fit(self) -> Fit:
@@ -134,13 +135,6 @@ class Analysis:
 View = Callable[[Analysis], None]
 
 
-@contextmanager
-def working(label: str) -> Iterator[None]:
-    """Shows a bar for whatever `core` reports inside, if that turns out to be slow."""
-    with progress(label) as report, reporting_to(report):
-        yield
-
-
 def _data_settings(s: Settings) -> Settings:
     """Only those that `examples_of` reads, so that no other setting empties its cache."""
     plain = {name: getattr(Settings, name) for name in ("degree", "scaling", "centre", "l2")}
@@ -151,6 +145,7 @@ def examples_of(
     source: Source, kind: str, s: Settings
 ) -> tuple[core.Examples, core.Examples | None]:
     """Those to train on, and any of the table's that are kept for testing."""
+    report(0)  # Any job on other examples ends first.
     hand_back()  # The last page's examples have just been dropped.
     frame = source.table.frame
     examples = core.prepare(
@@ -180,20 +175,6 @@ def _showing_class(
     return shown, held_out and held_out.with_target(positive=label)
 
 
-def _descend_with_a_bar(
-    problem: core.Problem, solver: str, alpha: float | None, iterations: int | None, start: Start
-) -> core.Descent:
-    seconds = SECONDS_ASKED if iterations else SECONDS_UNASKED
-    with progress("Gradient descent is running") as report:
-        return _descend(problem, solver, alpha, iterations, start, seconds, report)
-
-
-def _descend_hurriedly(
-    problem: core.Problem, solver: str, alpha: float | None, iterations: int | None, start: Start
-) -> core.Descent:
-    return _descend(problem, solver, alpha, iterations, start, SECONDS_HURRIED, lambda share: None)
-
-
 def _descend(
     problem: core.Problem,
     solver: str,
@@ -201,13 +182,13 @@ def _descend(
     iterations: int | None,
     start: Start,
     seconds: float,
-    report: Callable[[float], None],
 ) -> core.Descent:
-    deadline = time.perf_counter() + seconds
+    started = time.perf_counter()
 
     def watch(done: int, planned: int) -> bool:
-        report(done / planned)
-        return time.perf_counter() > deadline
+        if (elapsed := time.perf_counter() - started) > SECONDS_UNREPORTED:
+            report(max(done / planned, elapsed / seconds))
+        return elapsed > seconds
 
     return problem.descend(
         alpha,

@@ -1,6 +1,7 @@
 """Slow work in a thread, so that the page can finish and answer clicks while it goes on."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
@@ -21,20 +22,23 @@ class Abandoned(Exception):
 class Job(Generic[Value]):
     key: Hashable
     future: Future[Value] = field(default_factory=Future)
+    made_at: float = field(default_factory=time.perf_counter)
     share_done: float = 0.0
     is_wanted: bool = True
 
     def finishes_within(self, seconds: float) -> bool:
         return bool(wait([self.future], seconds).done)
 
-    def run(self, work: Callable[[], Value]) -> None:
-        try:
-            with reporting_to(self._hear):
-                self.future.set_result(work())
-        except Abandoned:
-            self.future.cancel()
-        except Exception as error:  # It is raised again where the result is asked for.
-            self.future.set_exception(error)
+    def run(self, work: Callable[[], Value], turn: threading.Semaphore) -> None:
+        with turn:
+            try:
+                self._hear(0)
+                with reporting_to(self._hear):
+                    self.future.set_result(work())
+            except Abandoned:
+                self.future.cancel()
+            except Exception as error:  # It is raised again where the result is asked for.
+                self.future.set_exception(error)
 
     def _hear(self, share_done: float) -> None:
         if not self.is_wanted:
@@ -43,7 +47,10 @@ class Job(Generic[Value]):
 
 
 @dataclass
-class Latest:
+class Workload:
+    """A visitor's slow work takes turns, so that two pieces never need their memory at once."""
+
+    turn: threading.Semaphore = field(default_factory=threading.Semaphore)
     job: Job[Any] | None = None
 
 
@@ -52,16 +59,15 @@ def job_for(key: Hashable, work: Callable[[], Value]) -> Job[Value]:
 
     `work` runs outside the page, so it can neither draw nor reach the visitor's memory.
     """
-    latest = per_visitor(Latest)
-    if (job := latest.job) is None or job.key != key:
-        if job:
-            job.is_wanted = False
-        job = latest.job = Job(key)
-        threading.Thread(target=job.run, args=(work,), daemon=True).start()
+    workload = per_visitor(Workload)
+    if (job := workload.job) is None or job.key != key:
+        drop_job()
+        job = workload.job = Job(key)
+        threading.Thread(target=job.run, args=(work, workload.turn), daemon=True).start()
     return job
 
 
 def drop_job() -> None:
-    latest = per_visitor(Latest)
-    if latest.job:
-        latest.job.is_wanted, latest.job = False, None
+    workload = per_visitor(Workload)
+    if job := workload.job:
+        job.is_wanted, workload.job = False, None

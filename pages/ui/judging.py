@@ -1,5 +1,6 @@
 """Whether the model is any good, and how it stands to the pinned ones. No click waits for this."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -16,11 +17,13 @@ from core.validation import Fit, Score, compare, exact_fit, score
 
 from . import pins
 from .analysis import Analysis, examples_of
-from .background import Job, job_for
 from .cache import visitor_cache
 from .settings import model_of
-from .widgets import progress
+from .waiting import awaited_result, result_if_ready
+from .workspace import browser
 from .workspace.value import Pin, Settings
+
+SCORING = "Scoring on unseen rows"
 
 
 @dataclass(frozen=True)
@@ -44,21 +47,23 @@ class PinnedScores(dict[tuple[str, Settings], Score]):
     """By the table's version and the settings. They outlast a change of features."""
 
 
-def start_judging(analysis: Analysis) -> Job[Judgement | str]:
-    """Its result is a sentence where no judgement can be made."""
-    s, pinned = analysis.settings, tuple(pins.pinned(analysis.choices))
-    key = analysis.topic.key, analysis.source.version, _on_same_rows(s, s), pinned
-    return job_for(key, partial(_judge, analysis, pinned, visitor_cache().result(PinnedScores)))
+def judgement_if_ready(analysis: Analysis) -> Judgement | str | None:
+    """It is a sentence where no judgement can be made."""
+    # Streamlit's test harness would never come back for the result.
+    ask = result_if_ready if browser.is_present() else awaited_result
+    return ask(SCORING, *_job(analysis))
 
 
 def finished_judgement(analysis: Analysis) -> Judgement:
-    job = start_judging(analysis)
-    with progress("Scoring on unseen rows") as report:
-        while not job.finishes_within(0.1):
-            report(job.share_done)
-    if isinstance(outcome := job.future.result(), str):
+    if isinstance(outcome := awaited_result(SCORING, *_job(analysis)), str):
         raise core.DataError(outcome)
     return outcome
+
+
+def _job(analysis: Analysis) -> tuple[Hashable, Callable[[], Judgement | str]]:
+    s, pinned = analysis.settings, tuple(pins.pinned(analysis.choices))
+    key = analysis.topic.key, analysis.source.version, _on_same_rows(s, s), pinned
+    return key, partial(_judge, analysis, pinned, visitor_cache().result(PinnedScores))
 
 
 def _on_same_rows(model: Settings, yours: Settings) -> Settings:

@@ -53,9 +53,10 @@ def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
     # These import pandas, which must wait for `share_one_heap`.
     from . import notation
     from .server.visitor_memory import forget_downloads
+    from .waiting import attending
     from .workspace import browser, files
 
-    unseen, notices = st.container(key="unseen"), st.empty()
+    unseen, bar, notices = st.container(key="unseen"), st.container(key="bar"), st.empty()
     if not browser.begin(key, unseen):
         with notices.container():
             st.html(OPENING)
@@ -65,13 +66,14 @@ def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
         notices.warning(trouble)
     forget_downloads()
     notation.keep_in_address()
-    try:
-        draw()
-    except files.InBrowser as wanted:
-        st.html(OPENING)
-        browser.finish(unseen, wanted.file)
-    else:
-        browser.finish(unseen)
+    with attending(bar):
+        try:
+            draw()
+        except files.InBrowser as wanted:
+            st.html(OPENING)
+            browser.finish(unseen, wanted.file)
+        else:
+            browser.finish(unseen)
 
 
 def enter() -> None:

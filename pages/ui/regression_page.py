@@ -7,7 +7,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import DataError
 from core.common.errors import NeedsScaling
-from core.common.reporting import reporting_to
 from core.verdict import SCALE
 from datasets import CATALOGUE
 
@@ -31,7 +30,8 @@ from .views import (
     second_verdict,
     verdict,
 )
-from .widgets import explained, open_tab, progress, remembered
+from .waiting import working
+from .widgets import explained, open_tab, remembered
 from .workspace import address
 
 FIRST_TAB, IMPROVE = "Side by side", "Improve"
@@ -109,7 +109,7 @@ def _set_up(choices: Choices) -> tuple[Analysis, DeltaGenerator] | None:
         with st.sidebar:
             for_dials = show_controls(choices, settings)
         try:
-            with st.spinner("Fitting"), progress("Newton's method") as report, reporting_to(report):
+            with working("Fitting"):
                 return Analysis(choices, settings), for_dials
         except DataError as error:
             with for_dials:
@@ -151,23 +151,16 @@ def _show_results(analysis: Analysis, for_dials: DeltaGenerator) -> None:
                 show_dials(analysis.choices, analysis.settings)
         verdicts = st.container(key=f"verdicts-{name}")
         view = _pick_view(key, name, list(tabs[name]))
-        if name != FIRST_TAB:
-            with verdicts:
-                _show_verdicts(analysis, view if name == IMPROVE else "")
+        if name not in (FIRST_TAB, IMPROVE):  # Improving a model needs no descent.
+            with verdicts, explained():
+                verdict.show(analysis)
         with st.container(), explained():
             tabs[name][view](analysis)
-
-
-def _show_verdicts(analysis: Analysis, improving: str) -> None:
-    """Improving a model needs only the exact fit, so there no descent is run or judged."""
-    if improving:
-        second_verdict.show(analysis, improving)
-        return
-    first, second = st.columns(2)
-    with first, explained():
-        verdict.show(analysis)
-    with second:
-        second_verdict.show(analysis)
+        if name == IMPROVE:
+            with verdicts:
+                second_verdict.show(analysis, view)
+        elif name == "Predict":
+            second_verdict.show(analysis)
 
 
 def _find_linked_view(tabs: dict[str, dict[str, View]], choices: Choices) -> None:

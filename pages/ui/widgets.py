@@ -1,6 +1,5 @@
 """Small building blocks. Users' text goes into them as text, never as markup."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -16,8 +15,6 @@ from core.common.wording import number
 
 from .workspace import address
 from .workspace.inputs import scratch, showing
-
-PROGRESS_AFTER_SECONDS = 0.4
 
 
 def remembered(
@@ -138,23 +135,6 @@ def facts_html(facts: dict[str, str]) -> str:
 def notice(sentence: str) -> None:
     """What to notice in the picture above."""
     st.markdown(f"**Notice:** {sentence}")
-
-
-@contextmanager
-def progress(text: str) -> Iterator[Callable[[float], None]]:
-    """A bar that appears only if the work is slow. Each update lets a newer click take over."""
-    slot, first_due = st.empty(), time.perf_counter() + PROGRESS_AFTER_SECONDS
-    due = first_due
-
-    def report(share: float) -> None:
-        nonlocal due
-        if time.perf_counter() > due:
-            slot.progress(min(share, 1.0), text)
-            due = time.perf_counter() + 0.1
-
-    yield report
-    if due > first_due:
-        slot.empty()
 
 
 @contextmanager

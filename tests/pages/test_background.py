@@ -8,8 +8,8 @@ from pages.ui import background
 
 @pytest.fixture(autouse=True)
 def one_visitor(monkeypatch):
-    latest = background.Latest()
-    monkeypatch.setattr(background, "per_visitor", lambda kind: latest)
+    workload = background.Workload()
+    monkeypatch.setattr(background, "per_visitor", lambda kind: workload)
 
 
 def test_a_job_is_started_once_and_a_new_one_ends_it():

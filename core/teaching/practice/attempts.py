@@ -10,6 +10,7 @@ import numpy as np
 
 from ...common.arrays import Matrix, Vector
 from ...common.lazy import lazy
+from ...common.reporting import report
 from ...common.wording import number
 from ...solving.cost import Cost
 from ...textbook.descent import Evaluate, gradient_descent
@@ -136,8 +137,9 @@ class Rehearsal:
         return not np.allclose(nudged.thetas[-1], self._path.thetas[-2], 1e-6, 0, equal_nan=True)
 
     def check_time(self) -> None:
-        if time.monotonic() > self.deadline:
+        if (left := self.deadline - time.monotonic()) < 0:
             raise OutOfTime
+        report(1 / (1 + left))
 
     @lazy
     def _path(self) -> Attempt:

@@ -14,8 +14,10 @@ _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def share_one_heap() -> None:
-    """Call this before pandas or Arrow is imported."""
+    """Call this before NumPy, pandas or Arrow is imported."""
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # BLAS's threads spin while they wait, so a fit on busy cores would take ten times as long.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if _glibc:
         _glibc.mallopt(M_ARENA_MAX, 1)
         # A long table's columns then go back to the system once freed, and leave no holes.

@@ -1,12 +1,13 @@
 """The server's half of the stage's talk with the browser. The other half is `browser/talk.js`.
 
 A drag sends `trial` gestures, one at a time. Each reruns only a fragment, and changes nothing.
-Its last gesture is `done`: that one is made, and the whole page follows. A message can be lost to
-a newer one, so each repeats every done gesture that has not been answered.
+Its last gesture is `done`: that one is made, and reruns the whole page, which ends any slow run
+before it. A message can be lost to a newer one, so each repeats every unanswered done gesture.
 """
 
 import re
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from core import DataError
 from core.teaching.stage.window import Drawing
 
 from ..charts.colours import DESCENT, EXACT, GREY, MANY_CLASS_COLOURS, WRONG
+from ..waiting import TooSlow, time_limit
 from ..workspace.inputs import heard_by, scratch
 from . import gestures
 from .content import Framing, Parts, content, runs
@@ -25,6 +27,8 @@ from .subjects import Subject
 
 BROWSER = Path(__file__).with_name("browser")
 MODULES = "dom talk plot player data bowl map cost dials report stage"
+# After this, the pictures stay as they are until the drag ends.
+SECONDS_FOR_A_TRIAL = 1
 COLOURS = {"descent": DESCENT, "exact": EXACT, "grey": GREY, "wrong": WRONG}
 COLOURS |= {f"class-{k}": colour for k, colour in enumerate(MANY_CLASS_COLOURS)}
 
@@ -77,7 +81,8 @@ class Talk:
         is_trial = drawing is None and self.trial is not None
         if drawing is None:
             try:
-                drawing, refusal = self._try(), ""
+                with suppress(TooSlow), time_limit(SECONDS_FOR_A_TRIAL):
+                    drawing, refusal = self._try(), ""
             except DataError as error:
                 refusal = str(error)
         return {
@@ -99,14 +104,13 @@ def show(subject: Subject, parts: Parts, name: str = "stage") -> DeltaGenerator:
     """Draw a stage, and return a place just under its verdict. Each on a page needs a `name`."""
     talk: Talk | None = scratch().get(name)
     drawn = talk.made if talk else 0
-    with st.container(key=f"{name}-waiting"):
-        drawing, framing = content(subject.analysis(), parts, subject.look)
+    drawing, framing = content(subject.analysis(), parts, subject.look)
     talk = scratch()[name] = talk or Talk(subject, parts, framing)
     talk.subject, talk.parts, talk.framing = subject, parts, framing
     talk.unsent, talk.drawn = drawing, drawn
     # A component's script and styles travel with each message, so a small one carries the answers.
     stage = st.components.v2.component("stage", js=SCRIPT, css=STYLE, isolate_styles=False)
-    stage(key=name, data={"name": name})
+    stage(data={"name": name}, **_heard(name, talk))
     under_verdict = st.container()
     if parts.table:
         stage(key=f"{name}-table", data={"name": name, "isTable": True})
@@ -121,6 +125,8 @@ def _answer(name: str) -> None:
     if talk is None or talk.made != talk.drawn:
         st.rerun()
     courier = st.components.v2.component("stage_courier", js=COURIER, isolate_styles=False)
-    listening = heard_by(name, f"{name}-talk", talk.hear)
-    data = talk.answer() | {"name": name}
-    courier(key=listening["key"], data=data, on_message_change=listening["on_change"])
+    courier(data=talk.answer() | {"name": name}, **_heard(f"{name}-talk", talk))
+
+
+def _heard(key: str, talk: Talk) -> dict[str, Any]:
+    return {"key": key, "on_message_change": heard_by(key, key, talk.hear)["on_change"]}

@@ -1,5 +1,6 @@
 """What a drag, a key or a click in the browser changes. Places come in their axes' own units."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -8,12 +9,14 @@ import numpy as np
 
 from core.teaching.stage.terrain import as_start
 
+from ..waiting import TooSlow, time_limit
 from ..widgets import typed_setting
 from .content import Framing
 from .dials import WORDS
 from .subjects import Change, Look, Subject
 
 Gesture = dict[str, Any]
+SECONDS_FOR_A_CHECK = 0.2
 
 
 def change_of(gesture: Gesture, subject: Subject, framing: Framing) -> Change:
@@ -56,7 +59,9 @@ def finish(gesture: Gesture, subject: Subject, framing: Framing) -> None:
             subject.turn(msgspec.convert(asdict(subject.look) | turned, Look))
         case _:
             change = change_of(gesture, subject, framing)
-            _ = subject.analysis(change).problem.bowl.curvature  # It raises if there is no fit.
+            # It raises if there is no fit. A slow one is left to the page, which has a bar.
+            with suppress(TooSlow), time_limit(SECONDS_FOR_A_CHECK):
+                _ = subject.analysis(change).problem.bowl.curvature
             subject.make(change)
 
 

@@ -14,6 +14,7 @@ from ..charts import (
     cost_chart,
 )
 from ..progress import mark_solved, solved
+from ..waiting import working
 from ..widgets import remembered, table
 from ..workspace.inputs import scratch
 from .answering import ask, tell, tell_marking
@@ -95,7 +96,7 @@ def check(analysis: Analysis) -> None:
     )
     if not asked:
         return
-    with st.spinner("Retracing your run"):
+    with working("Retracing your run"):
         diagnosis = practice.check_numbers(
             analysis.problem,
             theta=theta,

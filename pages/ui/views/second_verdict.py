@@ -4,17 +4,17 @@ from functools import partial
 from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.assessment import Assessment
 from core.common.wording import count, number, sentences
 
 from .. import pins
 from ..analysis import Analysis
-from ..background import Job, drop_job
-from ..judging import Judgement, Rival, start_judging
+from ..background import drop_job
+from ..judging import Judgement, Rival, judgement_if_ready
 from ..settings import model_of
-from ..widgets import PROGRESS_AFTER_SECONDS
-from ..workspace import address, browser
+from ..workspace import address
 
 LOOKS = {
     "good": (st.success, "thumb_up"),
@@ -27,7 +27,6 @@ LOOKS = {
 STANDINGS = {"better": "Better than", "worse": "Worse than", "noise": "About as good as"}
 # With more terms than this, the refits would slow the page, so they wait until they are asked for.
 MOST_JUDGED_UNASKED = 600
-SECONDS_BETWEEN_LOOKS = 0.4
 
 
 def show(analysis: Analysis, improving: str = "") -> None:
@@ -36,23 +35,20 @@ def show(analysis: Analysis, improving: str = "") -> None:
     if too_large and not improving and not st.toggle("Score it on unseen rows"):
         drop_job()
         return
-    job = start_judging(analysis)
-    # Streamlit's test harness would never come back for the result.
-    if not job.finishes_within(PROGRESS_AFTER_SECONDS / 2 if browser.is_present() else 600):
-        _wait_for(job)
-    elif isinstance(judgement := job.future.result(), str):
-        st.info(f"**No score on unseen rows.** {judgement}", icon=":material/help:")
+    if (judgement := judgement_if_ready(analysis)) is None:
+        _alert("unknown", "Is the model any good? Trying it on unseen rows…")
+    elif isinstance(judgement, str):
+        _alert("unknown", f"**No score on unseen rows.** {judgement}")
     else:
         _draw(analysis, judgement, improving)
 
 
-@st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
-def _wait_for(job: Job[Judgement | str]) -> None:
-    if job.future.done():
-        st.rerun()
-    with st.container(border=True, gap=None):
-        st.progress(job.share_done, "Is the model any good? Trying it on unseen rows…")
-        st.html("<span data-busy></span>")
+def _alert(kind: str, text: str) -> DeltaGenerator:
+    """Returns the row that it is in, which has room for buttons."""
+    alert, icon = LOOKS[kind]
+    with (row := st.container(key="second-verdict", horizontal=True, vertical_alignment="center")):
+        alert(text, icon=f":material/{icon}:")
+    return row
 
 
 def _draw(analysis: Analysis, judgement: Judgement, improving: str) -> None:
@@ -63,9 +59,7 @@ def _draw(analysis: Analysis, judgement: Judgement, improving: str) -> None:
         _figures(analysis, found),
         _against(others),
     ]
-    alert, icon = LOOKS[found.kind]
-    with st.container(key="second-verdict", horizontal=True, vertical_alignment="center"):
-        alert("  \n".join(filter(None, paragraphs)), icon=f":material/{icon}:")
+    with _alert(found.kind, "  \n".join(filter(None, paragraphs))):
         _next_step(analysis, found, improving)
         if improving:
             st.button(

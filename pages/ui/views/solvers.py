@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.common.reporting import report
 from core.common.wording import number, sentences
 from core.teaching import experiments
 from core.teaching.pictures.contours import Columns
@@ -27,7 +28,8 @@ from ..picker import pick_source, show_assumptions
 from ..settings import Choices
 from ..sources import Source
 from ..topics import TOPICS
-from ..widgets import explained, notice, open_tab, progress, remembered, table
+from ..waiting import working
+from ..widgets import explained, notice, open_tab, remembered, table
 
 LINEAR = TOPICS["linear"]
 CORRELATIONS = {"unrelated": 0.0, "a little alike": 0.3, "much alike": 0.8}
@@ -122,7 +124,7 @@ def _speed() -> None:
     experiment = experiments.time_by_features if growing == "features" else experiments.time_by_rows
     results = st.session_state.setdefault("timings", {})
     if longer or (growing, alike) not in results:
-        with progress("Timing both methods on this machine") as report:
+        with working("Timing both methods on this machine"):
             results[growing, alike] = experiment(
                 CORRELATIONS[alike], seconds=8 if longer else 0.7, report=report
             )
@@ -152,7 +154,7 @@ def _speed() -> None:
 
 
 def _measure_accuracy() -> experiments.Accuracy:
-    with progress("Solving ever harder problems") as report:
+    with working("Solving ever harder problems"):
         return experiments.digits_by_conditioning(report=report)
 
 

@@ -102,17 +102,3 @@ def test_an_answer_of_the_other_kind_leads_to_its_page(open_with, houses):
     click(page, "option", "town")
     shows(page, "Logistic regression")
     shows(page, "Each class has a model of its own")
-
-
-def test_a_slow_verdict_comes_after_the_page_has_finished(open_with, random):
-    frame = pd.DataFrame(random.normal(size=(3_000, 30)).round(2)).add_prefix("x")
-    frame["class"] = random.choice(list("abcdefgh"), len(frame))
-    page = open_with(frame, "logistic?tab=Improve&view=Test+set")
-    shows(page, "No better than guessing")
-    page.get_by_role("textbox", name="Penalty λ, typed").fill("7")
-    page.keyboard.press("Enter")
-    # The address is written at the end of a run.
-    page.wait_for_function(
-        "() => location.search.includes('l2=7') && document.querySelector('span[data-busy]')"
-    )
-    shows(page, "No better than guessing")

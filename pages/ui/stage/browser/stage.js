@@ -98,7 +98,9 @@ class Stage {
 }
 
 /** The table is a component apart, so that the page can put things between it and the verdict. */
-export default function ({ parentElement, data: { name, isTable } }) {
+export default function (component) {
+  const { parentElement } = component;
+  const { name, isTable } = component.data;
   let root = parentElement.querySelector(".stage");
   if (!root) {
     root = parentElement.appendChild(document.createElement("div"));
@@ -107,7 +109,7 @@ export default function ({ parentElement, data: { name, isTable } }) {
     else stages.set(name, new Stage(name, root));
   }
   const stage = stages.get(name);
-  if (!isTable) stage.talk.hear();
+  if (!isTable) Object.assign(stage.talk, { page: component }).hear();
   stage?.redraw();
   return () => isTable || stage.listening.abort();
 }

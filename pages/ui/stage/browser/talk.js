@@ -9,6 +9,7 @@ export class Talk {
   done = []; // Finished gestures that have not been answered.
   trial = null; // The gesture under way, as it now stands.
   unsent = false;
+  page = null; // The stage's own component. A message from it reruns the whole page.
 
   constructor(name, onAnswer, onChange) {
     Object.assign(this, { name, onAnswer, onChange });
@@ -81,7 +82,8 @@ export class Talk {
     this.turn += 1;
     this.unsent = false;
     const { turn, done, trial } = this;
-    this.courier?.setStateValue("message", { token: this.last.token, turn, done, trial });
+    const sender = done.length ? this.page : this.courier;
+    sender?.setStateValue("message", { token: this.last.token, turn, done, trial });
   }
 
   /** The newest unanswered gesture that has this key. What it moves is drawn there at once. */

@@ -8,10 +8,11 @@ from core.data.features import Choice
 from core.teaching.pictures.refitted import feature_finding
 from core.validation import FOLDS, Score, compare_features
 
-from ...analysis import Analysis, working
+from ...analysis import Analysis
 from ...charts import bar_chart
 from ...charts.colours import EXACT
 from ...sources import Source
+from ...waiting import working
 from ...widgets import notice, remembered
 
 LABELS = {

@@ -14,11 +14,12 @@ from core.data.features import Choice
 from core.teaching.pictures.selecting import UNFAIR, candidates, ranking_finding, search_finding
 from core.validation import Ranking, Search, forward_search, rank_features
 
-from ...analysis import Analysis, working
+from ...analysis import Analysis
 from ...charts import Scale, line_chart
 from ...charts.colours import PURPLE
 from ...settings import Choices, columns_of
 from ...sources import Source
+from ...waiting import working
 from ...widgets import notice, table
 from ...workspace import inputs
 from .building import build_feature

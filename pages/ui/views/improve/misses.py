@@ -10,9 +10,10 @@ from core.misses import misses
 from core.teaching.pictures import diagnosis
 
 from ... import tables
-from ...analysis import Analysis, working
+from ...analysis import Analysis
 from ...charts import Mark, Scale, histogram_chart, scatter_chart
 from ...charts.colours import EXACT
+from ...waiting import working
 from ...widgets import notice, remembered, showing
 from ...workspace import store
 from ...workspace.value import Row

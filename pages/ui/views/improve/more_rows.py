@@ -9,8 +9,9 @@ from core.solving.metrics import half_square
 from core.teaching.pictures import refitted
 from core.validation import Errors
 
-from ...analysis import Analysis, working
+from ...analysis import Analysis
 from ...charts import Scale, error_chart
+from ...waiting import working
 from ...widgets import notice, table
 from .parts import UNSEEN, pick_test
 

@@ -11,10 +11,11 @@ from core.teaching.pictures import choosing
 from core.teaching.pictures.choosing import Grid, Sweep
 from core.validation import affordable_degrees
 
-from ...analysis import Analysis, working
+from ...analysis import Analysis
 from ...charts import Mark, Scale, error_chart, fit_chart, line_chart, search_map
 from ...charts.colours import EXACT, PURPLE
 from ...controls import L2S
+from ...waiting import working
 from ...widgets import notice, remembered
 from .more_rows import error_table
 from .parts import UNSEEN, pick_part, pick_test

@@ -10,9 +10,10 @@ from core.teaching.lessons.lines import Lines, leap, walk
 from core.teaching.pictures import paths
 from core.teaching.pictures.picture import Picture
 
-from ...analysis import Analysis, working
+from ...analysis import Analysis
 from ...charts import Mark, Scale, contour_chart, cost_scale, line_chart, squares_chart
 from ...charts.colours import DESCENT, EXACT, GOLD, GREY, OWN, PURPLE, TEAL, WRONG
+from ...waiting import working
 from .visit import Visit
 
 HEIGHT = 320

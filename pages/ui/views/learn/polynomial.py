@@ -8,9 +8,10 @@ from core.teaching.lessons.curves import DEGREES, PENALTIES
 from core.teaching.pictures import refitted
 from core.teaching.pictures.picture import Picture
 
-from ...analysis import Analysis, working
+from ...analysis import Analysis
 from ...charts import Mark, Scale, bar_chart, error_chart, fit_chart, line_chart
 from ...charts.colours import EXACT, OWN
+from ...waiting import working
 from .multivariate import HEIGHT, pick_candidate
 from .visit import Visit
 
