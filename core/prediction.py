@@ -1,13 +1,16 @@
 """Predictions for new rows, each with what a careful user should know about it."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from .common.arrays import Mask, Matrix, Rows, Vector, in_blocks
+from .common.arrays import BLOCK_CELLS, Mask, Matrix, Rows, Vector, in_blocks
 from .common.errors import DataError
+from .common.reporting import report
 from .data.examples import Examples
 from .data.features import POOL, Built, Date, Feature, Labels, ingredients
 from .data.inputs import later_reading
@@ -120,9 +123,23 @@ def with_predictions(
 
 def remarks_on(problem: Problem, rows: pd.DataFrame) -> tuple[int, list[Remark]]:
     """How many of the rows have no prediction, and all that there is to say about them."""
-    is_known = np.isfinite(problem.exact.predict(rows))
-    values = later_reading(rows, problem.examples.encoder.features)
-    return int(np.count_nonzero(~is_known)), _remarks(problem.examples, rows, values, is_known)
+    lacking, found = 0, defaultdict(list)
+    for block in blocks_to_predict(rows):
+        part = rows.iloc[block]
+        is_known = np.isfinite(problem.exact.predict(part))
+        lacking += int(np.count_nonzero(~is_known))
+        values = later_reading(part, problem.examples.encoder.features)
+        for remark in _remarks(problem.examples, part, values, is_known):
+            found[remark.subject, remark.cause].append(block.start + remark.rows)
+    return lacking, [Remark(*about, np.concatenate(where)) for about, where in found.items()]
+
+
+def blocks_to_predict(rows: pd.DataFrame) -> Iterator[slice]:
+    """Many rows are taken a part at a time, so that little memory is needed."""
+    size = max(BLOCK_CELLS // rows.shape[1], 1_000)
+    for start in range(0, len(rows), size):
+        report(start / len(rows))
+        yield slice(start, start + size)
 
 
 def class_shares(answer: pd.Series, classes: tuple[str, ...]) -> pd.DataFrame:

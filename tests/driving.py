@@ -38,7 +38,7 @@ def checked(app):
 
 
 def held(app, kind):
-    return app.session_state["visitor"][kind]
+    return app.session_state["visitor"].parts[kind]
 
 
 def workspace(app):

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
-# Called with the bytes that are wanted, and the number of rows that they are for.
-Ration = Callable[[int, int], AbstractContextManager[object]]
+Ration = Callable[[int, int, int], AbstractContextManager[object]]
 
 _ration: Ration | None = None
 
 
-def room_for(size: int, rows: int) -> AbstractContextManager[object]:
-    """Make and fill the array inside this. If memory is rationed, it may raise `NoRoom`."""
-    return _ration(size, rows) if _ration else nullcontext()
+def room_for(size: int, rows: int, in_all: int = 0) -> AbstractContextManager[object]:
+    """Make and fill up to `size` bytes inside this. If memory is rationed, it may raise `NoRoom`.
+
+    That says how many of the `rows` would fit, allowing for what they will need `in_all`.
+    """
+    return _ration(size, rows, in_all) if _ration else nullcontext()
 
 
 def ration_with(ration: Ration | None) -> None:

@@ -25,7 +25,7 @@ from .documents import as_notebook, as_script
 from .results_code import check_with_sklearn, compare_with_app, predict_case, show_results
 from .solver_code import define_cost, descend, exact_side, solve_exactly
 from .source import Section
-from .spreadsheet import safe_csv
+from .spreadsheet import safe_csv, write_csv
 
 LONGEST_STEM = 40
 ABOUT = (
@@ -97,8 +97,14 @@ class Export:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(self.script_name, self.script())
             archive.writestr(self.notebook_name, self.notebook())
-            archive.writestr(self.data_name, self.data())
+            with archive.open(self.data_name, "w") as data:
+                write_csv(self._dataset.table(), data)
         return file.getvalue()
+
+    @property
+    def archive_size(self) -> int:
+        """About the most that it comes to. Zipped, a number takes little more than a float."""
+        return 9 * len(self.frame) * len(self._dataset.columns)
 
     @lazy
     def _dataset(self) -> Dataset:

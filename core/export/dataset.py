@@ -60,7 +60,7 @@ class Dataset:
 
 def cleaned(frame: pd.DataFrame, columns: Iterable[Column]) -> pd.DataFrame:
     """These columns as the fit reads them, with one spelling for each label."""
-    return pd.DataFrame({column.name: _cells(frame, column) for column in columns})
+    return pd.DataFrame({column.name: _cells(frame, column) for column in columns}, copy=False)
 
 
 def _cells(frame: pd.DataFrame, column: Column) -> "np.ndarray | pd.Categorical[str]":
@@ -68,6 +68,6 @@ def _cells(frame: pd.DataFrame, column: Column) -> "np.ndarray | pd.Categorical[
         return as_dates(frame[column.name]).to_numpy()
     values = column.read(frame)
     if isinstance(column, Number):
-        return np.where(np.isfinite(values), values, np.nan)
+        return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
     codes = np.nan_to_num(values, nan=-1).astype(int)
     return pd.Categorical.from_codes(codes, pd.Index(column.labels))

@@ -1,6 +1,7 @@
 """The largest tables that are read. Each limit is checked before the memory is asked for."""
 
 from ..common.errors import DataError
+from .footprint import room_for_cells
 
 MEGABYTE = 2**20
 MAX_BYTES = 200 * MEGABYTE
@@ -33,3 +34,4 @@ def check_shape(rows: int, columns: int) -> None:
             raise DataError(
                 f"The table has too many {what}: the limit is {limit:,}. {remedy}, and try again."
             )
+    room_for_cells(rows, columns)

@@ -13,6 +13,7 @@ from ..common.wording import names
 from ..data.features import column_kind
 from .column import Column
 from .encodings import ask_encoding, previews
+from .footprint import room_to_read
 from .grid import Cells, Grid, Row, span
 from .header import find_header
 from .inference import read_columns
@@ -59,7 +60,8 @@ def _explained(
     data: bytes, options: ReadOptions, precedents: dict[str, Style], as_typed: bool
 ) -> Table:
     try:
-        with np.errstate(over="ignore", invalid="ignore"):
+        room = room_to_read(data, is_workbook(data), as_typed)
+        with room, np.errstate(over="ignore", invalid="ignore"):
             return _read(data, Receipt(options), precedents, as_typed)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise DataError(

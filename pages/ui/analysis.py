@@ -15,7 +15,7 @@ from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import Scene
 from core.validation import Fit, exact_fit, hold_out, split_by_labels
 
-from . import notation
+from . import notation, room
 from .cache import Arguments, Value, visitor_cache
 from .server.allocator import hand_back
 from .settings import Choices, Settings, model_of
@@ -57,6 +57,7 @@ class Analysis:
 
         examples, held_out = self._of_data.result(examples_of, self.source, self.topic.kind, data)
         design = self._of_design.result(core.Design, examples, s.degree)
+        room.keep_for_fit(design, len(self.source.table.frame))
         # It is `problem`, but stays the same whichever of many classes is on show.
         self.overall = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
         self.problem, self.held_out = self._of_class.result(

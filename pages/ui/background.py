@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from core.common.reporting import reporting_to
 
-from .server.visitor_memory import per_visitor
+from .server.visitor_memory import in_a_thread, per_visitor
 
 Value = TypeVar("Value")
 
@@ -63,7 +64,7 @@ def job_for(key: Hashable, work: Callable[[], Value]) -> Job[Value]:
     if (job := workload.job) is None or job.key != key:
         drop_job()
         job = workload.job = Job(key)
-        threading.Thread(target=job.run, args=(work, workload.turn), daemon=True).start()
+        in_a_thread(partial(job.run, work, workload.turn))
     return job
 
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, TypeVarTuple
 
-import streamlit as st
+from .server.visitor_memory import Results, per_visitor
 
 Value = TypeVar("Value")
 Arguments = TypeVarTuple("Arguments")
@@ -13,7 +13,7 @@ Arguments = TypeVarTuple("Arguments")
 KEPT_PER_FUNCTION = 4
 
 
-class Cache:
+class Cache(Results):
     """A few results of each function, and at most one inner cache. So memory stays flat."""
 
     def __init__(self) -> None:
@@ -22,21 +22,20 @@ class Cache:
 
     def result(self, compute: Callable[[*Arguments], Value], *arguments: *Arguments) -> Value:
         """`compute(*arguments)`, worked out once. Give a named function, never a closure."""
-        if compute not in self._functions:
-            self._functions[compute] = functools.lru_cache(KEPT_PER_FUNCTION)(compute)
-        return self._functions[compute](*arguments)
+        if (keeping := self._functions.get(compute)) is None:
+            keeping = self._functions[compute] = functools.lru_cache(KEPT_PER_FUNCTION)(compute)
+        return keeping(*arguments)
 
     def within(self, key: Hashable) -> "Cache":
         """A cache for everything that depends on `key`. It is emptied when that changes."""
-        if self._inner is None or self._inner[0] != key:
-            self._inner = key, Cache()
-        return self._inner[1]
+        if (inner := self._inner) is None or inner[0] != key:
+            inner = self._inner = key, Cache()
+        return inner[1]
 
     def clear(self) -> None:
         self._functions.clear()
         self._inner = None
 
 
-@st.cache_resource(scope="session", show_spinner=False)
 def visitor_cache() -> Cache:
-    return Cache()
+    return per_visitor(Cache)

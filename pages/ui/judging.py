@@ -8,6 +8,7 @@ import numpy as np
 
 import core
 from core.assessment import Assessment, assess
+from core.common.errors import NoRoom
 from core.common.limits import HIGHEST_DEGREE
 from core.common.reporting import stage
 from core.common.wording import contrasted, count
@@ -15,7 +16,7 @@ from core.data.profile import TableProfile
 from core.teaching.pictures.comparing import standing
 from core.validation import Fit, Score, compare, exact_fit, score
 
-from . import pins
+from . import pins, room
 from .analysis import Analysis, examples_of
 from .cache import visitor_cache
 from .settings import model_of
@@ -92,6 +93,10 @@ def _judge(analysis: Analysis, pinned: tuple[Pin, ...], scores: PinnedScores) ->
         with stage(len(pinned) + i, 2 * len(pinned)):
             try:
                 rivals.append(_rival(analysis, assessment.score, pin, key, scores))
+            except NoRoom as error:
+                rivals.append(
+                    Rival(pin, "unknown", f"There is too little memory to score it. {error}")
+                )
             except core.DataError:
                 rivals.append(Rival(pin, "unknown", "It cannot be scored on the table as it is."))
     for stale in {*scores.copy()} - {*keys}:
@@ -118,6 +123,7 @@ def _rival(
     def problem() -> core.Problem:
         examples = examples_of(analysis.source, analysis.topic.kind, settings)[0]
         design = core.Design(examples, settings.degree)
+        room.keep_for_fit(design, len(analysis.source.table.frame))
         return core.Problem(design, settings.scaling, settings.centre, settings.l2)
 
     other_class = (

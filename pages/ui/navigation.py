@@ -9,6 +9,7 @@ import streamlit as st
 
 from .server import internals
 from .server.allocator import share_one_heap
+from .server.visitor_memory import at_work
 from .topics import TOPICS
 
 share_one_heap()
@@ -44,16 +45,20 @@ def navigate() -> None:
     st.html(STYLE)
     token = _inside_frame.set(True)
     try:
-        _run_on_the_workspace(page.url_path or "home", page.run)
+        with at_work():
+            _run_on_the_workspace(page.url_path or "home", page.run)
     finally:
         _inside_frame.reset(token)
 
 
 def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
     # These import pandas, which must wait for `share_one_heap`.
+    from core.common.errors import NoRoom
+
     from . import notation
-    from .server.visitor_memory import forget_downloads
+    from .downloads import forget_downloads
     from .waiting import attending
+    from .widgets import show_refusal
     from .workspace import browser, files
 
     unseen, bar, notices = st.container(key="unseen"), st.container(key="bar"), st.empty()
@@ -64,11 +69,14 @@ def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
         return
     if trouble := browser.trouble():
         notices.warning(trouble)
-    forget_downloads()
+    forget_downloads(key)
     notation.keep_in_address()
     with attending(bar):
         try:
             draw()
+        except NoRoom as error:
+            show_refusal(error)
+            browser.finish(unseen)
         except files.InBrowser as wanted:
             st.html(OPENING)
             browser.finish(unseen, wanted.file)

@@ -7,14 +7,15 @@ from html import escape
 
 import streamlit as st
 
+from core.common.errors import NoRoom
 from core.common.wording import count, listing, quote
 from datasets import CATALOGUE
 
-from . import links, sources, tables, work_menu
+from . import links, room, sources, tables, work_menu
 from .sources import Source, Unreadable
 from .uploads import take_file, uploader
 from .views import reading_choices
-from .widgets import showing
+from .widgets import show_refusal, showing
 from .workspace import files, store
 
 
@@ -72,13 +73,16 @@ def _table_list(page: str, identity: str | None, offered: Collection[str]) -> No
 def _open(identity: str) -> Source | None:
     try:
         with nullcontext() if sources.is_ready(identity) else st.spinner("Reading the table"):
-            return sources.find(identity)
+            source = sources.find(identity)
+            room.keep_for_table(source.table.frame)
+            return source
+    except NoRoom as error:
+        show_refusal(error, "this table")
     except files.Gone as error:
         st.info(str(error))
     except Unreadable as error:
         file, choose = error.file, partial(tables.reread, identity)
-        content = files.content(file)
-        reading_choices.refused(identity, file.name, content, file.options, str(error), choose)
+        reading_choices.refused(identity, file, error, choose)
     return None
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import DataError
-from core.common.errors import NeedsScaling
+from core.common.errors import NeedsScaling, NoRoom
 from core.verdict import SCALE
 from datasets import CATALOGUE
 
@@ -31,7 +31,7 @@ from .views import (
     verdict,
 )
 from .waiting import working
-from .widgets import explained, open_tab, remembered
+from .widgets import explained, open_tab, remembered, show_refusal
 from .workspace import address
 
 FIRST_TAB, IMPROVE = "Side by side", "Improve"
@@ -114,7 +114,10 @@ def _set_up(choices: Choices) -> tuple[Analysis, DeltaGenerator] | None:
         except DataError as error:
             with for_dials:
                 show_dials(choices, settings)
-            st.error(str(error))
+            if isinstance(error, NoRoom):
+                show_refusal(error, "this fit")
+            else:
+                st.error(str(error))
             if isinstance(error, NeedsScaling):
                 st.button(
                     SCALE.label, on_click=choices.change, kwargs=SCALE.options, type="primary"

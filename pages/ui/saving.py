@@ -22,6 +22,15 @@ def file_name(source: Source) -> str:
     return PurePath(source.name).stem + saved.EXTENSION
 
 
+def saved_size(identity: str) -> int:
+    """At most. A CSV file packs to about half."""
+    workspace = store.current()
+    table = workspace.tables.get(identity)
+    return sum(
+        file.size for file in (table and table.file, workspace.new_rows.get(identity)) if file
+    )
+
+
 def saver(source: Source) -> Callable[[], bytes]:
     """What makes the file. It runs outside the page's run, so it is given all that it needs."""
     identity, workspace, here = source.identity, store.current(), per_visitor(Address)

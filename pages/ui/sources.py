@@ -10,13 +10,14 @@ import numpy as np
 
 import core
 from core.common.arrays import Rows
+from core.common.errors import NoRoom
 from core.data.profile import TableProfile
 from datasets import CATALOGUE, Dataset
 
 from .background import drop_job
 from .cache import visitor_cache
 from .server.allocator import hand_back
-from .server.visitor_memory import per_visitor
+from .server.visitor_memory import Readings, per_visitor, visitor
 from .workspace import edits, files, store
 from .workspace.document import checked_setting
 from .workspace.edits import FEWEST_ROWS, Edited
@@ -68,13 +69,18 @@ class Unreadable(core.DataError):
 
 
 @dataclass
-class LastRead:
+class LastRead(Readings):
     """Only one of a visitor's tables is held unpacked. The runs that want it share one reading."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     file: File | None = None
     outcome: core.Table | str = ""
     source: Source | None = None
+
+    def clear(self) -> None:
+        if self.lock.acquire(blocking=False):  # Or else it is being read, and so is wanted.
+            self.file, self.outcome, self.source = None, "", None
+            self.lock.release()
 
 
 @functools.cache
@@ -93,23 +99,29 @@ def find(identity: str) -> Source:
         return bundled(identity)
     own, last, wanted = store.current().tables[identity], per_visitor(LastRead), version(identity)
     file, content = own.file, files.unpacker(own.file)
+    who, results = visitor(), visitor_cache()
     with last.lock:
         if last.file != file:
             last.file, last.outcome, last.source = None, "", None
-            visitor_cache().clear()  # Reading needs the room.
+            results.clear()  # Reading needs the room.
+            who.table_bytes = 0
             last.outcome, last.file = _read(content(), file.options), file
             hand_back()
         if isinstance(table := last.outcome, str):
             raise Unreadable(table, file)
         if not last.source or last.source.version != wanted:
+            last.source = None
             edited = edits.apply(table, (own.edits[time] for time in sorted(own.edits)))
             last.source = Source(file.name, identity, wanted, content, file.options, table, edited)
+            who.table_bytes = 8 * table.frame.size
         return last.source
 
 
 def _read(content: bytes, options: core.ReadOptions) -> core.Table | str:
     try:
         table = core.read_table(content, options)
+    except NoRoom:
+        raise
     except core.DataError as error:
         return str(error)
     if len(table.frame) < FEWEST_ROWS:

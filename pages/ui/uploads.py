@@ -8,14 +8,16 @@ from typing import Any
 import streamlit as st
 
 from core import DataError
+from core.common.errors import NoRoom
 from core.common.wording import quote
 from core.reading import MAX_BYTES
 
-from . import saving, tables
+from . import room, saving, tables
 from .server import internals
 from .workspace import inputs, saved
 
 internals.keep_uploads_off_the_disk(2 * MAX_BYTES)
+internals.vet_uploads(room.for_upload, NoRoom)
 _numbers = count()
 
 
@@ -32,10 +34,17 @@ class Uploader:
             if file.file_id not in self.taken and hasattr(file, "getvalue"):
                 self.taken.add(file.file_id)
                 try:
+                    if file.type == internals.REFUSED:
+                        raise NoRoom(file.getvalue().decode())
                     self.on_file(file.name, file.getvalue())
+                except NoRoom as error:
+                    refusals.append(
+                        f"**There is not enough memory for {quote(file.name)}.** {error}"
+                    )
                 except DataError as error:
                     refusals.append(f"{quote(file.name)} could not be used. {error}")
                 internals.drop_an_upload(file.file_id)
+                file.close()  # Session state would hold its bytes to the end of the run.
         if refusals:
             raise DataError(" ".join(refusals))
 

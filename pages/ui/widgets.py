@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import DataError
+from core.common.errors import NoRoom
 from core.common.typed_numbers import typed_number
 from core.common.wording import number
 
@@ -142,5 +143,15 @@ def explained() -> Iterator[None]:
     """Where the data cannot support a view, say why in its place."""
     try:
         yield
+    except NoRoom as error:
+        show_refusal(error)
     except DataError as error:
         st.info(str(error))
+
+
+def show_refusal(error: NoRoom, subject: str = "") -> None:
+    """Memory may be free by the next run, so it comes with a way to ask for one."""
+    with st.container():
+        what = f" for {subject}" if subject else ""
+        st.warning(f"**There is not enough memory{what}.** {error}", icon=":material/memory:")
+        st.button("Try again", key=f"again.{id(error)}", icon=":material/refresh:")

@@ -7,7 +7,7 @@ import streamlit as st
 from core.common.wording import quote
 
 from . import saving, sources, tables
-from .server.visitor_memory import deferred
+from .downloads import download_button
 from .sources import Source
 from .widgets import showing
 from .workspace import browser, store
@@ -39,14 +39,13 @@ def save_or_remove(source: Source) -> None:
                 partial(_keep_note, identity),
             ),
         )
-        st.download_button(
+        download_button(
             "Save to a file",
-            deferred("saved work", saving.saver(source)),
             saving.file_name(source),
             "application/octet-stream",
-            on_click="ignore",
+            saving.saver(source),
+            saving.saved_size(identity),
             type="primary",
-            icon=":material/download:",
         )
         if not source.dataset:
             remove_button(identity)

@@ -4,12 +4,14 @@ import pytest
 
 from core.common.reporting import report
 from pages.ui import background
+from pages.ui.server import visitor_memory
 
 
 @pytest.fixture(autouse=True)
 def one_visitor(monkeypatch):
     workload = background.Workload()
     monkeypatch.setattr(background, "per_visitor", lambda kind: workload)
+    monkeypatch.setattr(visitor_memory, "visitor", visitor_memory.Visitor)
 
 
 def test_a_job_is_started_once_and_a_new_one_ends_it():

@@ -8,6 +8,8 @@ import ctypes
 import os
 import platform
 
+import psutil
+
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
 MEGABYTE = 2**20
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -23,6 +25,11 @@ def share_one_heap() -> None:
         # A long table's columns then go back to the system once freed, and leave no holes.
         _glibc.mallopt(M_MMAP_THRESHOLD, 4 * MEGABYTE)
         _glibc.mallopt(M_TRIM_THRESHOLD, 32 * MEGABYTE)
+
+
+def in_use() -> int:
+    """This process's resident memory, in bytes."""
+    return int(psutil.Process().memory_info().rss)
 
 
 def hand_back() -> None:

@@ -4,11 +4,18 @@ Each is an improvement that the app can run without. If a newer version has move
 that one is logged and skipped.
 """
 
+import asyncio
 import functools
+import inspect
 import logging
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
+
+import streamlit as st
+
+REFUSED = "application/x-refused"
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -64,6 +71,44 @@ def watch_for_new_code(packages: Iterable[Path]) -> None:
         for path in package.rglob("*.*"):
             if "__pycache__" not in path.parts:
                 watcher._register_watcher(str(path.resolve()), package.name)
+
+
+@if_possible
+def vet_uploads(
+    admit: Callable[[int], AbstractContextManager[object]], refusing: type[Exception]
+) -> None:
+    """Streamlit receives a whole file before the app hears of it. So it is received inside
+    `admit(length)`. If that is `refusing`, a file of type REFUSED has the reason instead.
+    """
+    from starlette.formparsers import MultiPartParser
+
+    parse = inspect.unwrap(MultiPartParser.parse)
+
+    @functools.wraps(parse)
+    async def parse_if_admitted(parser: Any) -> Any:
+        most, refusal = st.get_option("server.maxUploadSize") * 2**20, None
+        with ExitStack() as stack:
+            try:
+                admitted = admit(int(parser.headers.get("content-length", most)))
+                await asyncio.to_thread(stack.enter_context, admitted)
+            except refusing as error:
+                refusal, parser.on_part_data = str(error), lambda *chunk: None
+            form = await parse(parser)
+            for upload in form.values():
+                hand_over_an_upload(upload, refusal)
+            return form
+
+    MultiPartParser.parse = parse_if_admitted  # type: ignore[method-assign, assignment]
+
+
+@if_possible
+def hand_over_an_upload(upload: Any, refusal: str | None) -> None:
+    if refusal:
+        upload.headers = {"content-type": REFUSED}
+        upload.file.write(refusal.encode())
+        upload.file.seek(0)
+    # This trims the buffer to its length, so that Streamlit's read shares it and makes no copy.
+    upload.file._file.getvalue()
 
 
 @if_possible

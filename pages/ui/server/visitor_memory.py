@@ -1,4 +1,4 @@
-"""What the server holds for one visitor, and how it is dropped once the visitor has gone.
+"""What the server holds for one visitor, and how it is dropped: for room, or once they have gone.
 
 Streamlit forgets a closed session only when another one comes or goes, which on a quiet
 server could be never.
@@ -7,9 +7,12 @@ server could be never.
 import gc
 import threading
 import time
+import weakref
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -18,54 +21,125 @@ from . import internals
 from .allocator import hand_back
 
 Part = TypeVar("Part")
-Memory = dict[type, Any]
 
 CHECKS = 4
-_in_hand: ContextVar[Memory | None] = ContextVar("in_hand", default=None)
 
 
-class Downloads(dict[str, Callable[[], bytes]]):
-    """How to make each file that the page on screen offers."""
+class Results(ABC):
+    """A part of a visitor's memory that can be worked out again, and so may be dropped for room."""
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+
+class Readings(Results, ABC):
+    """The same, but only once they are idle: a page that is being drawn would read them twice."""
+
+
+@dataclass(eq=False)
+class Visitor:
+    """They are at work while their page is being drawn, or a job of theirs is running."""
+
+    parts: dict[type, Any] = field(default_factory=dict)
+    at_work: int = 0
+    last_at_work: float = 0.0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    has_large_results: bool = False
+    table_bytes: int = 0
+    # What is reserved for as long as they are at work.
+    room: ExitStack = field(default_factory=ExitStack)
+    room_kept: int = 0
+
+    def begin_work(self) -> None:
+        with self.lock:
+            self.at_work += 1
+
+    def end_work(self) -> None:
+        with self.lock:
+            self.at_work, self.last_at_work = self.at_work - 1, time.monotonic()
+            if not self.at_work:
+                self.room.close()
+                self.room_kept = 0
+
+    def drop_results(self) -> None:
+        is_idle = not self.at_work
+        for part in list(self.parts.values()):
+            if isinstance(part, Results) and (is_idle or not isinstance(part, Readings)):
+                part.clear()
+        self.has_large_results = not is_idle
+
+
+_visitors: weakref.WeakValueDictionary[int, Visitor] = weakref.WeakValueDictionary()
+_in_hand: ContextVar[Visitor | None] = ContextVar("in_hand", default=None)
+_at_work: ContextVar[Visitor | None] = ContextVar("at_work", default=None)
 
 
 def per_visitor(kind: type[Part]) -> Part:
     """This visitor's own instance of a class."""
-    memory = _memory()
-    return memory[kind] if kind in memory else memory.setdefault(kind, kind())
+    parts = visitor().parts
+    return parts[kind] if kind in parts else parts.setdefault(kind, kind())
+
+
+def visitor() -> Visitor:
+    if isinstance(found := _in_hand.get() or st.session_state.get("visitor"), Visitor):
+        return found
+    if found:  # It is from before the app's code was replaced. The browser has the work.
+        found.parts.clear()
+    st.session_state["visitor"] = new = Visitor()
+    _visitors[id(new)] = new
+    if st.context.url and (session := internals.find_the_session()):
+        threading.Thread(target=_drop_when_gone, args=(session, new), daemon=True).start()
+    return new
 
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """A newer click ends a run at its next use of session state. In here, none is made."""
-    token = _in_hand.set(_memory())
+    token = _in_hand.set(visitor())
     try:
         yield
     finally:
         _in_hand.reset(token)
 
 
-def deferred(name: str, make: Callable[[], bytes]) -> Callable[[], bytes]:
-    """A download for this redraw. Streamlit would hold `make`, and all its data, for longer."""
-    downloads = per_visitor(Downloads)
-    downloads[name] = make
-    return lambda: downloads[name]()
+@contextmanager
+def at_work() -> Iterator[None]:
+    who = visitor()
+    who.begin_work()
+    with _ending_work(who):
+        yield
 
 
-def forget_downloads() -> None:
-    per_visitor(Downloads).clear()
+def in_a_thread(work: Callable[[], object]) -> None:
+    """The visitor is at work from now until it ends."""
+    who = visitor()
+    who.begin_work()
+    threading.Thread(target=_ending_work(who)(work), daemon=True).start()
 
 
-def _memory() -> Memory:
-    if (memory := _in_hand.get()) is not None:
-        return memory
-    if (memory := st.session_state.get("visitor")) is None:
-        st.session_state["visitor"] = memory = {}
-        if st.context.url and (session := internals.find_the_session()):
-            threading.Thread(target=_drop_when_gone, args=(session, memory), daemon=True).start()
-    return memory
+@contextmanager
+def _ending_work(who: Visitor) -> Iterator[None]:
+    token = _at_work.set(who)
+    try:
+        yield
+    finally:
+        _at_work.reset(token)
+        who.end_work()
 
 
-def _drop_when_gone(session: object, memory: Memory) -> None:
+def visitor_at_work() -> Visitor | None:
+    return _at_work.get()
+
+
+def droppable_of_the_idle() -> Iterator[Callable[[], None]]:
+    """How to drop each one's large results, beginning with whoever has been idle for longest."""
+    everyone = [who for each in _visitors.valuerefs() if (who := each())]
+    for who in sorted(everyone, key=lambda who: who.last_at_work):
+        if who.has_large_results and not who.at_work:
+            yield who.drop_results
+
+
+def _drop_when_gone(session: object, who: Visitor) -> None:
     """Wait as long as Streamlit would for a lost connection to come back."""
     pause, missed = max(st.get_option("server.disconnectedSessionTTL"), 1) / CHECKS, 0
     while missed <= CHECKS:
@@ -74,7 +148,7 @@ def _drop_when_gone(session: object, memory: Memory) -> None:
             return
         missed = 0 if connected else missed + 1
     internals.close_a_session(session)
-    memory.clear()
+    who.parts.clear()
     time.sleep(1)  # The session is closed on the server's own thread.
     gc.collect()
     hand_back()

@@ -19,6 +19,7 @@ from core import DataError
 from core.teaching.stage.window import Drawing
 
 from ..charts.colours import DESCENT, EXACT, GREY, MANY_CLASS_COLOURS, WRONG
+from ..server.visitor_memory import at_work
 from ..waiting import TooSlow, time_limit
 from ..workspace.inputs import heard_by, scratch
 from . import gestures
@@ -81,7 +82,7 @@ class Talk:
         is_trial = drawing is None and self.trial is not None
         if drawing is None:
             try:
-                with suppress(TooSlow), time_limit(SECONDS_FOR_A_TRIAL):
+                with at_work(), suppress(TooSlow), time_limit(SECONDS_FOR_A_TRIAL):
                     drawing, refusal = self._try(), ""
             except DataError as error:
                 refusal = str(error)

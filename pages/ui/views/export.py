@@ -1,12 +1,16 @@
 """Taking the work away: as code, as tables, or as a link."""
 
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
 import streamlit as st
 
 from core.common.wording import quote
 from core.export import Export, coefficients_table, cost_history, safe_csv
 
 from ..analysis import Analysis
-from ..server.visitor_memory import deferred
+from ..downloads import download_button
 from .predict import current_case
 
 
@@ -21,15 +25,6 @@ def downloads(analysis: Analysis) -> None:
         analysis.settings.threshold,
         exact,
     )
-    files = {
-        "Script, notebook and data": ("regression.zip", "application/zip", export.archive),
-        "Coefficients": (
-            "coefficients.csv",
-            "text/csv",
-            lambda: safe_csv(coefficients_table(descent, exact)),
-        ),
-        "Cost history": ("cost_history.csv", "text/csv", lambda: safe_csv(cost_history(descent))),
-    }
     st.markdown(
         f"Unzip the first download and run `python {export.script_name}`, or open the notebook. "
         "With only NumPy and pandas, it fits by both methods, says whether it reached this page's "
@@ -41,16 +36,20 @@ def downloads(analysis: Analysis) -> None:
             f"the cost history are those of {quote(descent.target.positive)} against the rest."
         )
     with st.container(horizontal=True):
-        for i, (label, (name, mime, make)) in enumerate(files.items()):
-            st.download_button(
-                label,
-                deferred(name, make),
-                name,
-                mime,
-                on_click="ignore",
-                icon=":material/download:",
-                type="secondary" if i else "primary",
-            )
+        download_button(
+            "Script, notebook and data",
+            "regression.zip",
+            "application/zip",
+            export.archive,
+            export.archive_size,
+            len(source.table.frame),
+            type="primary",
+        )
+        for label, name, table in (
+            ("Coefficients", "coefficients.csv", partial(coefficients_table, descent, exact)),
+            ("Cost history", "cost_history.csv", partial(cost_history, descent)),
+        ):
+            download_button(label, name, "text/csv", partial(_as_csv, table))
     st.caption(
         "To share this lesson, copy the address of this page. It holds the data set and settings."
         if source.dataset
@@ -58,3 +57,7 @@ def downloads(analysis: Analysis) -> None:
     )
     with st.expander("Read the script"):
         st.code(export.script())
+
+
+def _as_csv(table: Callable[[], pd.DataFrame]) -> bytes:
+    return safe_csv(table())

@@ -1,5 +1,6 @@
 """Predictions for many rows: uploaded ones, or those of the table itself."""
 
+import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,18 +11,20 @@ import streamlit as st
 
 import core
 from core.common.arrays import Rows
+from core.common.reporting import reporting_to
 from core.common.wording import count, names, quote
 from core.data.inputs import needed_columns
-from core.export import safe_csv
-from core.prediction import Remark, remarks_on, with_predictions
+from core.export import safe_csv, write_csv
+from core.prediction import Remark, blocks_to_predict, remarks_on, with_predictions
 from core.reading import read_new_rows
 from core.reading.receipt import row_list
 
 from .. import tables
 from ..analysis import Analysis
-from ..server.visitor_memory import deferred
+from ..downloads import download_button
 from ..sources import Source
 from ..uploads import uploader
+from ..waiting import working
 from ..widgets import cell_text, remembered, table
 from ..workspace import files
 from ..workspace.value import File
@@ -33,6 +36,9 @@ MOST_CELLS_REREAD = 1_000_000
 UPLOADED, BLANK_TARGET, WHOLE_TABLE = "The uploaded rows", "Rows with a blank target", "This table"
 MENDED_BY_FILLING = {"blank": "Fill the blanks", "unseen": "Fill blanks and new labels"}
 
+# From row numbers to those rows' cells, as text.
+Typed = Callable[[Rows], pd.DataFrame]
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -41,7 +47,7 @@ class Batch:
     rows: pd.DataFrame
     numbers: Rows
     first_as_typed: pd.DataFrame
-    as_typed: Callable[[], pd.DataFrame]
+    as_typed: Callable[[], Typed]
 
 
 def many_rows(analysis: Analysis) -> None:
@@ -66,7 +72,7 @@ def many_rows(analysis: Analysis) -> None:
     except files.Gone as error:
         st.info(str(error))
     except core.DataError as error:
-        refused("new", file.name, files.content(file), file.options, str(error), choose)
+        refused("new", file, error, choose)
     else:
         assumptions("new", new, choose)
         _results(analysis, batch)
@@ -80,7 +86,8 @@ def many_rows(analysis: Analysis) -> None:
 def _new_rows(source: Source, file: File, needed: tuple[str, ...]) -> tuple[core.Table, Batch]:
     new = read_new_rows(files.content(file), source.table, needed, file.options)
     typed = new.as_typed
-    return new, Batch(new.frame, np.arange(len(typed)) + 1, typed.head(PREVIEW_ROWS), lambda: typed)
+    first, numbers = typed.head(PREVIEW_ROWS), np.arange(len(typed)) + 1
+    return new, Batch(new.frame, numbers, first, lambda: lambda numbers: typed.iloc[numbers - 1])
 
 
 def _own_rows(source: Source, target: str, only_blank_targets: bool) -> Batch:
@@ -88,22 +95,36 @@ def _own_rows(source: Source, target: str, only_blank_targets: bool) -> Batch:
     rows = frame[frame[target].isna()] if only_blank_targets else frame
     numbers = source.row_numbers(rows.index.to_numpy())
     # A large table's text is not worth keeping: it is read again for the download.
-    as_typed = partial(_as_typed, source, numbers)
+    as_typed = partial(_as_typed, source)
     if frame.size > MOST_CELLS_REREAD:  # Its preview shows the cells as they were read.
         return Batch(rows, numbers, rows.head(PREVIEW_ROWS), as_typed)
-    return Batch(rows, numbers, _as_typed(source, numbers[:PREVIEW_ROWS]), as_typed)
+    return Batch(rows, numbers, as_typed()(numbers[:PREVIEW_ROWS]), as_typed)
 
 
-def _as_typed(source: Source, numbers: Rows) -> pd.DataFrame:
-    """These rows as the file has them, with any cell that was edited as it now is."""
-    typed = core.read_table(source.content(), source.options, as_typed=True).as_typed
-    typed, edited = typed.reindex(numbers - 1), source.edited
+def _as_typed(source: Source) -> Typed:
+    """Rows as the file has them, with any cell that was edited as it now is."""
+    whole = core.read_table(source.content(), source.options, as_typed=True).as_typed
+    edited = source.edited
     changed = {(row, name) for edit in edited.applied for row, name, _ in edit.cells}
-    for name in {name for _, name in changed} & set(typed.columns):
-        rows = [at for at in typed.index if (edited.row(at), name) in changed]
-        values = edited.frame[name][rows]
-        typed.loc[rows, name] = values.astype("str").str.removesuffix(".0")
-    return typed
+
+    def rows_at(numbers: Rows) -> pd.DataFrame:
+        typed = whole.reindex(numbers - 1)
+        for name in {name for _, name in changed} & set(typed.columns):
+            rows = [at for at in typed.index if (edited.row(at), name) in changed]
+            values = edited.frame[name][rows]
+            typed.loc[rows, name] = values.astype("str").str.removesuffix(".0")
+        return typed
+
+    return rows_at
+
+
+def _as_csv(batch: Batch, predict: Callable[..., pd.DataFrame]) -> bytes:
+    file, typed = io.BytesIO(), batch.as_typed()
+    for block in blocks_to_predict(batch.rows):
+        results = predict(batch.rows.iloc[block], as_typed=typed(batch.numbers[block]))
+        with reporting_to(None):
+            write_csv(results, file, header=not block.start)
+    return file.getvalue()
 
 
 def _remarks(problem: core.Problem, batch: Batch) -> tuple[int, list[Remark]]:
@@ -112,7 +133,8 @@ def _remarks(problem: core.Problem, batch: Batch) -> tuple[int, list[Remark]]:
 
 def _results(analysis: Analysis, batch: Batch) -> None:
     size, threshold = len(batch.rows), analysis.settings.threshold
-    lacking, remarks = analysis.result(_remarks, analysis.problem, batch)
+    with working("Predicting every row"):
+        lacking, remarks = analysis.result(_remarks, analysis.problem, batch)
     if lacking:
         headline = f"{lacking:,} of {count(size, 'row')} {'has' if lacking == 1 else 'have'} no"
     else:
@@ -141,13 +163,15 @@ def _results(analysis: Analysis, batch: Batch) -> None:
     predict = partial(
         with_predictions, analysis.problem, analysis.descent, threshold=threshold, fit=analysis.fit
     )
-    _preview(predict(batch.rows.head(PREVIEW_ROWS), as_typed=batch.first_as_typed), batch)
-    st.download_button(
+    first = predict(batch.rows.head(PREVIEW_ROWS), as_typed=batch.first_as_typed)
+    _preview(first, batch)
+    download_button(
         f"Download {count(size, 'row')} with predictions",
-        deferred("predictions", lambda: safe_csv(predict(batch.rows, as_typed=batch.as_typed()))),
         "predictions.csv",
         "text/csv",
-        on_click="ignore",
+        partial(_as_csv, batch, predict),
+        len(safe_csv(first)) * size // len(first) if size > PREVIEW_ROWS else 0,
+        size,
         type="primary",
     )
 

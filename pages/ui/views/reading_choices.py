@@ -7,12 +7,17 @@ from typing import Any
 
 import streamlit as st
 
-from core import ReadOptions, Table
+from core import DataError, ReadOptions, Table
+from core.common.errors import NoRoom
 from core.common.wording import quote
 from core.reading.encodings import LANGUAGES
+from core.reading.footprint import room_to_read
 from core.reading.glance import glance
+from core.reading.workbook import is_workbook
 
-from ..widgets import showing
+from ..widgets import show_refusal, showing
+from ..workspace import files
+from ..workspace.value import File
 
 Choose = Callable[[ReadOptions], None]
 Menus = dict[str, tuple[str, dict[Any, str]]]  # By option: its label, and a title for each value.
@@ -62,17 +67,23 @@ def assumptions(
                 st.button("That is right", key=f"{key}.confirm.{i}", on_click=agree)
 
 
-def refused(
-    key: str, name: str, content: bytes, options: ReadOptions, error: str, choose: Choose
-) -> None:
+def refused(key: str, file: File, error: DataError, choose: Choose) -> None:
     """The cause, the first lines, and the choices that may make the file readable."""
-    st.error(f"{quote(name)} could not be used. {error}")
-    seen = glance(content, options)
+    if isinstance(error, NoRoom):
+        show_refusal(error, quote(file.name))
+        return
+    st.error(f"{quote(file.name)} could not be used. {error}")
+    try:
+        content = files.content(file)
+        with room_to_read(content, is_workbook(content)):
+            seen = glance(content, file.options)
+    except NoRoom:  # The cause has been given, and the rest is only a help.
+        return
     if any(seen.lines):
         st.caption("The file begins:")
         st.code("\n".join(seen.lines), language=None, line_numbers=True)
     menus = layout_menus(seen.sheets, seen.previews) if seen.sheets or seen.previews else {}
-    overrides(key, menus, options, ReadOptions(), choose)
+    overrides(key, menus, file.options, ReadOptions(), choose)
 
 
 def layout_menus(sheets: Collection[str], previews: dict[str, list[str]]) -> Menus:

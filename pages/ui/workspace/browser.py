@@ -5,6 +5,7 @@ connection. So each side keeps saying what it still needs, and neither counts on
 """
 
 import base64
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import DataError
+from core.common.errors import NoRoom
 
+from .. import room
 from ..server.visitor_memory import per_visitor, uninterrupted
 from . import files, inputs, store
 from .address import Address, Link, pending_link
@@ -34,6 +37,7 @@ _relay = st.components.v2.component(
     isolate_styles=False,
 )
 KEY = "browser"
+COPIES_IN_SENDING = 4
 TROUBLES = {
     "blocked": "This browser blocks storage, so your work will not outlast this tab unless you "
     "save it to a file.",
@@ -202,8 +206,11 @@ def _deliver_files(talk: Talk, slot: DeltaGenerator) -> None:
     talk.delivered.intersection_update(keepable := _keepable(talk))
     for digest in keepable:
         if digest not in talk.delivered:
-            _send(slot, f"{KEY}.{digest}", digest.encode() + per_visitor(Store).packed[digest])
-            talk.delivered.add(digest)
+            packed = per_visitor(Store).packed[digest]
+            # With no room now, a later run sends it.
+            with suppress(NoRoom), room.for_file(COPIES_IN_SENDING * len(packed)):
+                _send(slot, f"{KEY}.{digest}", digest.encode() + packed)
+                talk.delivered.add(digest)
 
 
 def _receive(talk: Talk, digest: str, start: int, text: str, last: bool) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from core import Table
+from core.common.room import room_for
 
 from .value import Cell, Edit, Row
 
@@ -28,7 +29,8 @@ class Edited:
     def in_use(self) -> pd.DataFrame:
         if self.kept is None:
             return self.frame
-        return _without_unused_labels(self.frame.iloc[self.kept].reset_index(drop=True))
+        with room_for(8 * self.frame.size, len(self.frame)):
+            return _without_unused_labels(self.frame.iloc[self.kept].reset_index(drop=True))
 
     def row(self, position: int) -> Row:
         """How an edit names the row at this position of `frame`."""
@@ -57,9 +59,11 @@ def apply(table: Table, edits: Iterable[Edit]) -> Edited:
     for row, name, cell in cells:
         if name in table.frame and (at := position(row)) is not None:
             columns.setdefault(name, {})[at] = cell
-    frame = table.frame.reindex(range(read + len(added))) if added else table.frame.copy(deep=False)
-    for name, new in columns.items():
-        frame[name] = _with_cells(frame[name], new)
+    frame = table.frame.copy(deep=False)
+    with room_for(8 * read * (len(columns) + (frame.shape[1] if added else 1)), read):
+        frame = frame.reindex(range(read + len(added))) if added else frame
+        for name, new in columns.items():
+            frame[name] = _with_cells(frame[name], new)
 
     keep = np.ones(len(frame), bool)
     for edit in applied:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from core import DataError
 from core.common.wording import quote
 
+from .. import room
 from ..server.visitor_memory import per_visitor
 from .saved import MEGABYTE
 from .store import Store
@@ -57,10 +58,8 @@ def hold(digest: str, content: bytes) -> None:
             f"Your open files would come to over {MOST_HELD_BYTES // MEGABYTE} MB. "
             "Remove a table first."
         )
-    sink = pa.BufferOutputStream()
-    with pa.CompressedOutputStream(sink, "zstd") as stream:
-        stream.write(content)
-    store.packed[digest] = sink.getvalue().to_pybytes()
+    with room.for_file(len(content)):
+        store.packed[digest] = pa.compress(content, "zstd", asbytes=True)
 
 
 def is_here(file: File) -> bool:
@@ -76,7 +75,10 @@ def is_gone(file: File) -> bool:
 def unpacker(file: File) -> Callable[[], bytes]:
     """What gives a file's bytes, even outside a run of the page."""
     if (packed := per_visitor(Store).packed.get(file.sha256)) is None:
-        raise Gone(file) if is_gone(file) else InBrowser(file)
+        if is_gone(file):
+            raise Gone(file)
+        with room.for_file(2 * file.size):  # Each piece is asked for only if there is room.
+            raise InBrowser(file)
     return partial(_unpack, packed, file.size)
 
 
@@ -85,13 +87,19 @@ def content(file: File) -> bytes:
 
 
 def _unpack(packed: bytes, size: int) -> bytes:
-    return pa.CompressedInputStream(pa.BufferReader(packed), "zstd").read(size)
+    with room.for_file(size):
+        return pa.CompressedInputStream(pa.BufferReader(packed), "zstd").read(size)
 
 
 def take_back(file: File, packed: bytes) -> bool:
     """What the browser had stored counts only if it is the very file."""
+    digest, left = hashlib.sha256(), file.size
     try:
-        intact = hashlib.sha256(_unpack(packed, file.size)).hexdigest() == file.sha256
+        stream = pa.CompressedInputStream(pa.BufferReader(packed), "zstd")
+        while left and (block := stream.read(min(left, MEGABYTE))):
+            digest.update(block)
+            left -= len(block)
+        intact = digest.hexdigest() == file.sha256
     except OSError:
         intact = False
     if intact:

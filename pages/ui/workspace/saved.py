@@ -11,6 +11,7 @@ import msgspec
 from core import DataError
 from core.reading import MAX_BYTES
 
+from .. import room
 from .document import DAMAGED, Document, View, from_json, to_json
 from .value import Workspace
 
@@ -68,5 +69,5 @@ def _unzip(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     # Only these two are unpacked a bounded amount at a time.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise DataError(DAMAGED)
-    with archive.open(entry) as member:
+    with room.for_file(2 * entry.file_size), archive.open(entry) as member:
         return member.read(entry.file_size + 1)

@@ -4,6 +4,7 @@ import ast
 import logging
 import sys
 import types
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -54,10 +55,11 @@ def test_the_app_works_when_they_have_moved(monkeypatch, caplog, houses, change)
     with caplog.at_level(logging.WARNING):
         assert "on 80 rows" in text(upload(open_page("linear"), houses))
         internals.keep_uploads_off_the_disk(1)
+        internals.vet_uploads(nullcontext, ValueError)
         assert internals.find_the_session() is None
         internals.close_a_session(object())
         internals.empty_a_session(object())
         monkeypatch.setattr(visitor_memory.time, "sleep", lambda seconds: None)
-        visitor_memory._drop_when_gone(object(), memory := {int: 1})
-    assert memory == {int: 1}  # Not knowing whether the visitor has gone, it drops nothing.
-    assert len([r for r in caplog.records if "the app cannot" in r.message]) == 6
+        visitor_memory._drop_when_gone(object(), visitor := visitor_memory.Visitor({int: 1}))
+    assert visitor.parts  # Not knowing whether the visitor has gone, it drops nothing.
+    assert len([r for r in caplog.records if "the app cannot" in r.message]) == 7

@@ -19,7 +19,7 @@ def test_own_rows_come_back_as_typed_with_their_edits():
     edited = edits.apply(table, [Edit(None, 5, cells, left_out=(5,))])
     source = Source("mine.csv", "", "", lambda: TABLE, ReadOptions(), table, edited)
     batch = _own_rows(source, "price", only_blank_targets=False)
-    typed = batch.as_typed().fillna("")
+    typed = batch.as_typed()(batch.numbers).fillna("")
     assert list(batch.numbers) == [1, 2, 3, 4, 6]
     assert list(typed["ref"]) == ["001", "002", "12A", "004", ""]
     assert list(typed["size"]) == ["50.0", "63", "75", "", "70.5"]

@@ -108,7 +108,7 @@ def _has_readable_file(analysis: Analysis) -> bool:
     except files.Gone as error:
         st.info(str(error))
     except core.DataError as error:
-        refused("test", file.name, files.content(file), file.options, str(error), choose)
+        refused("test", file, error, choose)
     else:
         return True
     return False
