@@ -66,7 +66,8 @@ def box(page, label):
 
 
 def set_typed(page, label, text, in_address):
-    box(page, label).fill(text)
+    box(page, label).clear()
+    box(page, label).press_sequentially(text)
     box(page, label).press("Enter")
     has_address(page, f".*{in_address}.*")
 

@@ -165,7 +165,7 @@ export class DataPanel {
         if (!event.detail) this.plot.element.focus();
       };
       const name = label === null ? "Add a row" : `Add a row of ${label}`;
-      const face = label === null ? "+ Point" : ["+ ", classMark(this.data.classes.indexOf(label))];
+      const face = label === null ? "+ Row" : ["+ ", classMark(this.data.classes.indexOf(label))];
       const title = `${name}: press this, then click in the picture or press Enter`;
       return button(face, choose, {
         "aria-pressed": this.adding === kind,

@@ -34,7 +34,8 @@ function update(node, description) {
   for (const name in { ...before, ...properties }) {
     const value = properties[name];
     if (name === "ref") value?.(node);
-    else if (name.startsWith("on")) node[name] = value ?? null;
+    // A listener's result is dropped, since false would cancel the event.
+    else if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
     else if (name === "value") node.value === String(value) || (node.value = value);
     else if (value === before[name]) continue;
     else if (value == null) node.removeAttribute(name);
