@@ -22,6 +22,7 @@ STAGE = stage.Parts(
     table=False,
     height=220,
 )
+USES = {"multivariate": "Predict a number", "logistic": "Predict a class", "data": "Look at it"}
 
 
 def home() -> None:
@@ -97,4 +98,7 @@ def _say_if_ready(identity: str) -> None:
     except sources.Unreadable as error:
         st.error(f"{quote(file.name)} could not be used. {error} Open it below to try another way.")
     else:
-        st.success(f"{quote(file.name)} is ready on every page, with {count(rows, 'row')}.")
+        st.success(f"{quote(file.name)} is ready, with {count(rows, 'row')}. What next?")
+        with st.container(key="uses", horizontal=True, gap="xsmall"):
+            for page, use in USES.items():
+                st.page_link(page_path(page), label=use, query_params={"table": identity})

@@ -29,10 +29,14 @@ __all__ = ["TAB", "in_place_of", "show"]
 
 WHOSE_TABLE, DEEPER_VIEW = "path.on", "path.more"
 STYLE = f"<style>{Path(__file__).with_name('learn.css').read_text('utf-8')}</style>"
-# The button to the next step is at the foot of the page, and that step starts at its head.
+# The button to the next step is at the foot of the page, and that step starts at its head,
+# for the eye and for the keyboard.
 TO_THE_TOP = """export default ({ parentElement, data }) => {
-  if (parentElement.step !== data) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  const [before, title] = [parentElement.step, document.querySelector(".stMain h2")];
   parentElement.step = data;
+  if (before === data) return;
+  document.querySelector(".stMain")?.scrollTo(0, 0);
+  if (before && title) Object.assign(title, { tabIndex: -1 }).focus({ preventScroll: true });
 }"""
 
 
@@ -49,7 +53,7 @@ def show(choices: Choices) -> None:
     numbers = head.container(key="path", horizontal=True, gap="xxsmall", width="content")
     with head:
         is_own = _choose_table(choices)
-    st.subheader(step.title, anchor=False)
+    st.container(key="step-title").header(step.title, anchor=False)
     with st.container(key=f"step-{page}-{key}"):
         try:
             visit = (on_own_table if is_own else on_example)(step, choices)
