@@ -1,4 +1,4 @@
-"""The four kinds of regression, as the regression_page needs to know them."""
+"""The four kinds of regression, each of which has a page."""
 
 from dataclasses import dataclass
 

@@ -10,7 +10,6 @@ from ...validation import Errors, affordable_rows, sweep
 from ..practice.trials import check_can_validate
 
 DEGREES = tuple(range(1, 13))
-PENALTIES = (0.0, *(10.0**power for power in range(-4, 5)))
 
 
 def errors_along(examples: Examples, degrees: tuple[int, ...], l2s: tuple[float, ...]) -> Errors:

@@ -28,7 +28,7 @@ class Row:
 
     @property
     def x(self) -> Vector:
-        return np.append(1, self.problem.examples.X[self.at])
+        return np.append(1, self.problem.examples.encoded(slice(self.at, self.at + 1)))
 
     @property
     def weights(self) -> Vector:
@@ -66,7 +66,7 @@ def diagonal(ends: tuple[float, float]) -> Columns:
 
 def scaled_pair(problem: Problem, scene: Scene) -> tuple[Columns, tuple[float, float]]:
     """The first two features as descent sees them, and one range that holds both."""
-    x, y = problem.basis.rows(problem.examples.X[scene.rows]).T[1:3]
+    x, y = problem.basis.rows(problem.examples.encoded(scene.rows)).T[1:3]
     return {"x": x, "y": y, "tip": scene.tips()}, padded(np.concatenate([x, y, [0]]), 0.06)
 
 

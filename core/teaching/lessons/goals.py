@@ -8,10 +8,9 @@ from ...common.wording import number, quote
 from ...solving.curvature import round_down
 from ...validation import ROUNDING, Errors
 from ..practice.exercise import Exercise, Feedback
+from ..practice.goals import NEAR_BEST, PENALTIES, TOO_FREE, TOO_STIFF
 from .board import Board
-from .curves import DEGREES, PENALTIES
-
-NEAR_BEST = 1.1
+from .curves import DEGREES
 
 
 def _goal(question: str, obstacle: Callable[[], str], success: str, solution: str) -> Exercise:
@@ -35,7 +34,7 @@ def reach_the_bottom(board: Board) -> Exercise:
     def obstacle() -> str:
         if most >= J:
             return ""
-        x, y = problem.examples.X[:, 0], problem.examples.y
+        x, y = problem.examples.column(0), problem.examples.y
         own_b, own_w = problem.basis.own_units(theta)
         height, tilt = own_w * x.mean() + own_b - y.mean(), (own_w - w) * x.std()
         if abs(height) > abs(tilt):
@@ -111,9 +110,7 @@ def best_degree(board: Board) -> Exercise:
 
 
 def best_penalty(board: Board) -> Exercise:
-    too_low = "The curve is still too free. Raise λ."
-    too_high = "The penalty makes the curve too stiff. Lower λ."
-    return _best_setting(board, "λ", PENALTIES, board.readings["l2"], too_low, too_high)
+    return _best_setting(board, "λ", PENALTIES, board.readings["l2"], TOO_FREE, TOO_STIFF)
 
 
 def _best_setting(

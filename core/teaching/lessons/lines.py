@@ -75,7 +75,7 @@ class Lines:
         """The cost and its slope, and the prediction for the first row."""
         examples = self.problem.examples
         J, gradient = self.problem.cost.evaluate(np.array([b, w]))
-        x, squares = float(examples.X[0, 0]), 2 * examples.m * J
+        x, squares = float(examples.encoded(slice(1))[0, 0]), 2 * examples.m * J
         first = {"first_x": x, "prediction": w * x + b}
         return {"w": w, "b": b, "J": J, "squares": squares, "slope": gradient[1]} | first
 
@@ -112,9 +112,8 @@ def leap(landscape: Landscape) -> Columns:
 def standing_start(problem: Problem) -> tuple[tuple[float, ...], float]:
     """A line that is plainly too flat, and an α too small to move it by anything that shows."""
     level = problem.basis.rescale(np.array([problem.examples.y.mean(), 0]))
-    return tuple(
-        map(float, 0.9 * level + 0.1 * problem.optimum)
-    ), 1e-12 * problem.bowl.curvature.limit
+    start = 0.9 * level + 0.1 * problem.optimum
+    return tuple(start.tolist()), 1e-12 * problem.bowl.curvature.limit
 
 
 def line_readings(problem: Problem, theta: Vector) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Tasks that ask for a number. Each slip that can be foreseen has its own hint."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -122,7 +123,7 @@ def normal_entries(board: Board) -> Exercise:
         "itself, so it is the sum of x².",
         "For the left entry, multiply x by 1 in each row, and add up.",
     )
-    return Exercise(asked.question, asked.judge, rows.table, blanks=asked.blanks)
+    return replace(asked, table=rows.table)
 
 
 def twin_weight(board: Board) -> Exercise:

@@ -16,6 +16,8 @@ from .trials import check_can_validate, has_signal, highest_degree, plain, witho
 LONGEST_GOAL = 100_000
 PENALTIES = (0.0, *(10.0**power for power in range(-4, 5)))
 NEAR_BEST = 1.1
+TOO_FREE = "The curve is still too free. Raise λ."
+TOO_STIFF = "The penalty makes the curve too stiff. Lower λ."
 
 
 def converge_quickly(screen: Screen) -> Exercise:
@@ -81,9 +83,8 @@ def tame_a_high_degree(screen: Screen) -> Exercise:
         )
         if error <= NEAR_BEST * lowest:
             return Feedback(True, found)
-        if problem.l2 < PENALTIES[best]:
-            return Feedback(False, f"{found} The curve is still too free. Raise λ.")
-        return Feedback(False, f"{found} The penalty makes the curve too stiff. Lower λ.")
+        hint = TOO_FREE if problem.l2 < PENALTIES[best] else TOO_STIFF
+        return Feedback(False, f"{found} {hint}")
 
     return _goal(
         screen,

@@ -67,5 +67,4 @@ def has_signal(problem: Problem) -> bool:
 
 
 def first_costs(problem: Problem, alpha: float) -> Vector:
-    run = problem.descend(alpha, STEPS_SHOWN).run
-    return run.costs
+    return problem.descend(alpha, STEPS_SHOWN).run.costs

@@ -10,9 +10,7 @@ from core.teaching import practice
 from core.teaching.pictures.paths import spaced_steps
 
 from ..analysis import Analysis
-from ..charts import (
-    cost_chart,
-)
+from ..charts import cost_chart
 from ..progress import mark_solved, solved
 from ..waiting import working
 from ..widgets import remembered, table

@@ -15,12 +15,7 @@ from datasets import CATALOGUE
 
 from ..analysis import Analysis
 from ..cache import visitor_cache
-from ..charts import (
-    Mark,
-    Scale,
-    contour_chart,
-    line_chart,
-)
+from ..charts import Mark, Scale, contour_chart, line_chart
 from ..charts.colours import DESCENT, EXACT, GREY, PURPLE, TEAL, WRONG
 from ..controls import log_stops
 from ..links import publish_table

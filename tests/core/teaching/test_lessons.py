@@ -9,6 +9,7 @@ import pytest
 import core
 from core.teaching.lessons import TASKS, Board, classes, curves, features, goals, lines
 from core.teaching.pictures.scene import Scene
+from core.teaching.practice.goals import PENALTIES
 
 GOALS = {name for name, task in TASKS.items() if getattr(task, "__module__", "") == goals.__name__}
 
@@ -61,8 +62,8 @@ def test_each_goal_is_reached_by_following_its_solution(houses, size, turn):
     costs = {name: found.cost for name, found in features.with_other_terms(scene).items()}
     assert sum(mark("best_candidate", costs=costs, chosen=name).correct for name in costs) == 1
 
-    errors = curves.errors_along(problem.examples, (12,), curves.PENALTIES)
-    met = [mark("best_penalty", errors=errors, l2=l2).correct for l2 in curves.PENALTIES]
+    errors = curves.errors_along(problem.examples, (12,), PENALTIES)
+    met = [mark("best_penalty", errors=errors, l2=l2).correct for l2 in PENALTIES]
     assert any(met) and not all(met)
 
 

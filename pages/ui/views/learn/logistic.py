@@ -11,7 +11,7 @@ from core.teaching.pictures.scene import Axis
 
 from ...analysis import Analysis
 from ...charts import Mark, Scale, fit_chart, line_chart
-from ...charts.colours import CLASS_COLOURS, DESCENT, EXACT, GOLD, GREY, OWN, PURPLE, TEAL, WRONG
+from ...charts.colours import CLASS_COLOURS, DESCENT, EXACT, MANY_CLASS_COLOURS, OWN, WRONG
 from .visit import Visit
 
 HEIGHT = 300
@@ -121,7 +121,7 @@ def log_loss(visit: Visit) -> Readings:
         {f"if y = {y}": classification.loss_curve(y) for y in (0, 1)},
         Scale(f"{prediction}: the probability that y = 1", (0, 1)),
         Scale("loss of one row", from_zero=True),
-        CLASS_COLOURS[:2],
+        CLASS_COLOURS,
         HEIGHT + 30,
         marks=[Mark(p, loss, number(loss, 3), CLASS_COLOURS[y]) for y, loss in enumerate(losses)],
     ).show("Log loss is near 0 when sure and right, and soars when sure and wrong.")
@@ -164,7 +164,7 @@ def one_against_all(visit: Visit) -> Readings:
         classes.class_curves(fit, scene, held),
         Scale(scene.axes[0].title, scene.axes[0].ends),
         Scale("probability of that class", (0, 1.15)),
-        [TEAL, PURPLE, GOLD, EXACT, WRONG, GREY, DESCENT],
+        MANY_CLASS_COLOURS,
         HEIGHT + 50,
         marks=[Mark(x=x), Mark(x, p, winner, OWN)],
     ).show("Each class's probability along the first feature.")

@@ -4,9 +4,10 @@ import streamlit as st
 
 from core.common.wording import sentences
 from core.teaching.lessons import Readings, curves, features
-from core.teaching.lessons.curves import DEGREES, PENALTIES
+from core.teaching.lessons.curves import DEGREES
 from core.teaching.pictures import refitted
 from core.teaching.pictures.picture import Picture
+from core.teaching.practice.goals import PENALTIES
 
 from ...analysis import Analysis
 from ...charts import Mark, Scale, bar_chart, error_chart, fit_chart, line_chart
