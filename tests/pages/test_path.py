@@ -80,7 +80,7 @@ def test_a_step_says_when_it_takes_the_plain_form():
 )
 def test_a_link_to_a_former_view_opens_its_step(page, tab, view, key):
     app = open_page(page, tab=tab, **({"view": view} if view else {}))
-    assert app.subheader[0].value == steps(page)[key].title
+    assert app.header[0].value == steps(page)[key].title
 
 
 def test_a_link_to_a_former_view_keeps_its_table_and_degree():
