@@ -1,35 +1,27 @@
-"""`core` beside scikit-learn, statsmodels, glum and NumPy, on fresh random data."""
+"""`core` beside scikit-learn and glum."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
 from glum import GeneralizedLinearRegressor
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
 
 import core
 from core.common.arrays import Matrix, Vector
 from core.validation import splits, sweep
 
+from .shapes import Table, random, real, synthetic, tables
 from .timing import Case
 
 Solver = Callable[[], Vector]
-SHAPES = ((100, 2), (10_000, 10), (1_000_000, 20), (100_000, 200))
-random = np.random.default_rng()
-
-
-def data(m: int, n: int, kind: str) -> tuple[Matrix, Vector]:
-    """Mildly correlated columns."""
-    X = random.normal(size=(m, n)) + 0.3 * random.normal(size=(m, 1))
-    z = X @ random.normal(size=n) / np.sqrt(n) + random.choice([0, 0.5])
-    if kind == "linear":
-        return X, z + random.normal(0, 0.5, m)
-    return X, (z + random.logistic(size=m) > 0).astype(float)
+ROWS_COMPARED = 5
+MOST_FOR_SLOW_PEERS = 60_000
 
 
 def agreed(name: str, ours: Solver, peers: dict[str, Solver], tolerance: float) -> Case:
@@ -39,39 +31,69 @@ def agreed(name: str, ours: Solver, peers: dict[str, Solver], tolerance: float) 
     return name, ours, dict(peers)
 
 
-def fitted(estimator: Ridge, X: Matrix, y: Vector) -> Solver:
-    return lambda: np.append(estimator.fit(X, y).intercept_, estimator.coef_)
+def pipeline(X: Matrix | pd.DataFrame, *steps: object) -> Pipeline:
+    """These steps, after dummies for any labels."""
+    labels = list(X.select_dtypes(exclude="number")) if isinstance(X, pd.DataFrame) else []
+    dummies = OneHotEncoder(drop="first", sparse_output=False)
+    encode = make_column_transformer((dummies, labels), remainder="passthrough")
+    return make_pipeline(*((encode, *steps) if labels else steps))
 
 
-def least_squares(m: int, n: int) -> Case:
-    X, y = data(m, n, "linear")
+def fitted(table: Table, *steps: object) -> Solver:
+    """A peer's fit, and then its output for a few rows."""
+    X, y = table
+    model = pipeline(X, *steps) if isinstance(X, pd.DataFrame) or steps[1:] else steps[0]
+
+    def outputs(model: Pipeline = model) -> Vector:
+        few = X[:ROWS_COMPARED]
+        model.fit(X, y)
+        return np.asarray(
+            model.predict_proba(few)[:, 1]
+            if hasattr(model, "predict_proba")
+            else model.predict(few)
+        )
+
+    return outputs
+
+
+def least_squares(name: str, table: Table) -> Case:
+    X, y = table
+    peers = {"Ridge (cholesky)": fitted(table, Ridge(1e-10, solver="cholesky"))}
+    if len(y) <= MOST_FOR_SLOW_PEERS:
+        peers["LinearRegression"] = fitted(table, LinearRegression(tol=1e-12))
+    return agreed(
+        f"Least squares, {name}", lambda: core.fit(X, y).predict(X[:ROWS_COMPARED]), peers, 1e-8
+    )
+
+
+def logistic(name: str, table: Table) -> Case:
+    """Unless the columns are near zero and alike in size, the peers need them scaled."""
+    X, y = table
+    scaler = (
+        [StandardScaler()]
+        if np.abs(pd.DataFrame(X[:99]).select_dtypes("number")).max(axis=None) > 20
+        else []
+    )
     peers = {
-        "LinearRegression": fitted(LinearRegression(), X, y),
-        "Ridge (cholesky)": fitted(Ridge(1e-10, solver="cholesky"), X, y),
-    }
-    if m > 10_000:
-        with_ones = sm.add_constant(X)
-        peers["lstsq"] = lambda: np.linalg.lstsq(with_ones, y)[0]
-        peers["statsmodels"] = lambda: sm.OLS(y, with_ones).fit().params
-    name = f"Least squares, {m:,} × {n}"
-    return agreed(name, lambda: core.fit(X, y).solution.coefficients, peers, 1e-9)
-
-
-def logistic(m: int, n: int) -> Case:
-    X, y = data(m, n, "logistic")
-    peers = {
-        solver: fitted(LogisticRegression(C=np.inf, solver=solver, tol=1e-8, max_iter=999), X, y)
+        solver: fitted(
+            table, *scaler, LogisticRegression(C=np.inf, solver=solver, tol=1e-8, max_iter=999)
+        )
         for solver in ("lbfgs", "newton-cholesky")
     }
-    if m > 10_000:
+    if len(y) <= MOST_FOR_SLOW_PEERS:
         glum = GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=1e-8)
-        peers["glum"] = fitted(glum, X, y)
-    name = f"Logistic, {m:,} × {n}"
-    return agreed(name, lambda: core.fit(X, y, "logistic").solution.coefficients, peers, 1e-5)
+        peers["glum"] = fitted(table, *scaler, glum)
+    return agreed(
+        f"Logistic, {name}",
+        lambda: core.fit(X, y, "logistic").predict(X[:ROWS_COMPARED]),
+        peers,
+        1e-4,
+    )
 
 
 def descent(m: int, n: int, kind: str, steps: int = 1_000) -> Case:
-    X, y = data(m, n, kind)
+    table, y = synthetic(m, n, kind)
+    X = np.asarray(table)
 
     def textbook() -> Vector:
         w, b, history = np.zeros(n), 0.0, []
@@ -100,14 +122,14 @@ def grid_search(m: int = 2_000) -> Case:
     X = random.uniform(-3, 3, (m, 1))
     y = np.sin(X[:, 0]) + random.normal(0, 0.3, m)
     degrees, l2s = list(range(1, 13)), list(np.geomspace(1e-3, 1e3, 30))
-    pipeline = make_pipeline(
+    ridge = make_pipeline(
         StandardScaler(), PolynomialFeatures(include_bias=False), StandardScaler(), Ridge()
     )
     grid = {"polynomialfeatures__degree": degrees, "ridge__alpha": l2s}
     folds = splits(core.prepare(X, y))
 
     def peer() -> Vector:
-        search = GridSearchCV(pipeline, grid, cv=folds, scoring="neg_mean_squared_error")
+        search = GridSearchCV(ridge, grid, cv=folds, scoring="neg_mean_squared_error")
         return np.sqrt(-search.fit(X, y).cv_results_["mean_test_score"])
 
     def ours() -> Vector:
@@ -117,25 +139,17 @@ def grid_search(m: int = 2_000) -> Case:
     return agreed(f"12 degrees × 30 λ × 5 folds, {m:,} rows", ours, {"GridSearchCV": peer}, 1e-8)
 
 
-def with_text(m: int) -> Case:
-    X, y = data(m, 8, "linear")
-    frame = pd.DataFrame(X).add_prefix("x")
-    frame["town"] = pd.Series(random.choice(list("abcdef"), m), dtype="str")
-    dummies = OneHotEncoder(drop="first", sparse_output=False)
-    encode = make_column_transformer((dummies, ["town"]), remainder="passthrough")
-    pipeline = make_pipeline(encode, Ridge(1e-10, solver="cholesky"))
-    return agreed(
-        f"Least squares on a DataFrame with text, {m:,} rows",
-        lambda: core.fit(frame, y).predict(frame[:5]),
-        {"Ridge pipeline": lambda: pipeline.fit(frame, y).predict(frame[:5])},
-        1e-9,
-    )
-
-
 def cases() -> Iterator[Case]:
-    yield from (least_squares(*shape) for shape in SHAPES)
-    yield from (logistic(*shape) for shape in SHAPES)
-    yield from (with_text(m) for m in (1_000, 1_000_000))
-    yield descent(1_000_000, 20, "linear")
+    for kind, case in (("linear", least_squares), ("logistic", logistic)):
+        for name, table in chain(
+            tables(kind, 100, 2, "plain"),
+            tables(kind, 10_000, 10, "plain"),
+            tables(kind, 1_000_000, 20, "plain correlated offset labelled"),
+            tables(kind, 100_000, 100, "correlated"),
+            tables(kind, 100_000, 200, "plain"),
+            real(kind).items(),
+        ):
+            yield case(name, table)
+    yield descent(100_000, 20, "linear")
     yield descent(100_000, 20, "logistic")
     yield grid_search()

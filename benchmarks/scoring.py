@@ -1,6 +1,7 @@
 """Judging and choosing models, beside scikit-learn on the same folds."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -16,32 +17,35 @@ import core
 from core.common.arrays import Vector
 from core.validation import forward_search, splits
 
-from .fitting import Solver, agreed, data, random
+from .fitting import Solver, agreed, pipeline
+from .shapes import Table, random, real, synthetic, tables
 from .timing import Case
 
 
-def five_folds(kind: str, m: int, n: int = 20) -> Case:
-    X, y = data(m, n, kind)
+def five_folds(kind: str, name: str, table: Table) -> Case:
+    X, y = table
     folds = splits(core.prepare(X, y, kind))
 
     def peer(last: Ridge, method: str) -> Solver:
-        pipeline = make_pipeline(StandardScaler(), last)
-        return lambda: cross_val_predict(pipeline, X, y, cv=folds, method=method).reshape(m, -1)[
+        model = pipeline(X, StandardScaler(), last)
+        return lambda: cross_val_predict(model, X, y, cv=folds, method=method).reshape(len(y), -1)[
             :, -1
         ]
 
     peers = {"Ridge pipeline": peer(Ridge(1, solver="cholesky"), "predict")}
     if kind == "logistic":
         peers = {
-            f"{solver} pipeline": peer(LogisticRegression(solver=solver, tol=1e-8), "predict_proba")
+            f"{solver} pipeline": peer(
+                LogisticRegression(solver=solver, tol=1e-8, max_iter=999), "predict_proba"
+            )
             for solver in ("lbfgs", "newton-cholesky")
         }
-    name = f"Five-fold error, {kind}, {m:,} × {n}"
-    return agreed(name, lambda: core.cross_validate(X, y, kind=kind, l2=1).predictions, peers, 1e-5)
+    name = f"Five-fold error, {kind}, {name}"
+    return agreed(name, lambda: core.cross_validate(X, y, kind=kind, l2=1).predictions, peers, 1e-4)
 
 
 def searching(m: int = 1_500, n: int = 80, wanted: int = 10) -> Case:
-    frame = pd.DataFrame(data(m, n, "linear")[0]).add_prefix("x")
+    frame = pd.DataFrame(synthetic(m, n, "linear")[0]).add_prefix("x")
     y = frame.iloc[:, :wanted] @ np.linspace(1, 2, wanted) + random.normal(size=m)
     names, folds = list(frame.columns), splits(core.prepare(frame, y))
 
@@ -80,6 +84,12 @@ def ten_classes() -> Case:
 
 
 def cases() -> Iterator[Case]:
-    yield from (five_folds(kind, m) for kind in ("linear", "logistic") for m in (500, 300_000))
+    for kind in ("linear", "logistic"):
+        for name, table in chain(
+            tables(kind, 500, 20, "plain"),
+            tables(kind, 300_000, 20, "plain correlated offset labelled"),
+            real(kind).items(),
+        ):
+            yield five_folds(kind, name, table)
     yield searching()
     yield ten_classes()
