@@ -135,10 +135,12 @@ class Encoder:
     def notes(self) -> list[str]:
         notes = []
         for j, feature in enumerate(self.features):
+            if not isinstance(feature, Date | Labels):
+                continue
             name = quote(feature.name)
             if isinstance(feature, Date):
                 notes.append(f"{name} counts as {feature.unit} since {feature.origin.date()}.")
-            elif isinstance(feature, Labels):
+            else:
                 baseline = quote(self.label(j, self.seen[j][0]))
                 notes.append(
                     f"The baseline of {name} is {baseline}: each other label's coefficient is "

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..common.arrays import Matrix, Tall, Vector, in_blocks
+from ..common.arrays import Matrix, Tall, Unbuilt, Vector, in_blocks
 from .terms import Terms
 
 # A column this many spreads from zero loses digits unless its shift is subtracted first.
@@ -46,17 +46,17 @@ class Basis:
         """The design matrix for these rows of X."""
         return self.design(self.terms.expand(X, self.origin))
 
-    @property
-    def is_near_zero(self) -> bool:
-        """Whether the scaling can be done to θ in place of the rows, at no cost in digits."""
-        return bool((np.abs(self.shift) <= FAR_FROM_ZERO * self.scale).all())
+    def near_zero(self, expanded: Tall) -> tuple[Tall, "Basis"]:
+        """The same scaled terms, from rows so near zero that θ can be scaled in their place."""
+        if (np.abs(self.shift) <= FAR_FROM_ZERO * self.scale).all():
+            return expanded, self
+        shifted = Unbuilt((len(expanded), len(self.shift)), lambda b: expanded[b] - self.shift)
+        return shifted, replace(self, shift=0 * self.shift)
 
     def combine(self, expanded: Tall, theta: Vector) -> Vector:
         """z = w·x + b for each row, without building the design matrix."""
-        if not self.is_near_zero:
-            parts = in_blocks(lambda block: self.design(expanded[block]) @ theta, expanded.shape)
-            return np.concatenate(parts)
-        unscaled = self.unscale(theta)
+        expanded, basis = self.near_zero(expanded)
+        unscaled = basis.unscale(theta)
         z = expanded @ unscaled[int(self.intercept) :]
         z += unscaled[0] if self.intercept else 0
         return z

@@ -4,9 +4,10 @@ Nothing here depends on α, λ or the scaling, so one design serves many fits.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, wraps
+from typing import TypeVar
 
 import numpy as np
 
@@ -28,12 +29,26 @@ LARGEST_TARGET = 1e153
 # Past this, σ says more about a few far rows than about all the others.
 LOPSIDED = 1_000
 
+Value = TypeVar("Value")
+
+
+def _of_all_classes(compute: Callable[["Design"], Value]) -> Callable[["Design"], Value]:
+    """What depends only on the terms is worked out once, however many classes there are."""
+
+    @wraps(compute)
+    def shared(design: "Design") -> Value:
+        whole = design.all_classes
+        return compute(design) if whole is None else getattr(whole, compute.__name__)
+
+    return shared
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
     """With `centred`, powers are taken of x − mean, which keeps them from looking alike.
 
-    A summary that is already `known` saves the pass over the rows.
+    A summary that is already `known` saves the pass over the rows. The design of one class
+    borrows from that of `all_classes`.
     """
 
     examples: Examples
@@ -41,6 +56,7 @@ class Design:
     intercept: bool = True
     centred: bool = True
     known: Summary | None = None
+    all_classes: "Design | None" = None
     _last_matrix: dict[bytes, Tall] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -66,6 +82,7 @@ class Design:
         return self.terms.names(self.examples.encoder.names)
 
     @lazy
+    @_of_all_classes
     def X(self) -> Tall:
         """The examples' columns, before any powers."""
         examples = self.examples
@@ -74,6 +91,7 @@ class Design:
         return tall((examples.m, self.terms.n), examples.encoded)
 
     @lazy
+    @_of_all_classes
     def origin(self) -> Vector | None:
         """Without an intercept, centring would change the model, so there is none."""
         if self.known:
@@ -101,13 +119,13 @@ class Design:
         return Design(self.examples, degree, self.intercept, self.centred, known)
 
     def per_class(self) -> Iterator["Design"]:
-        """Each is made when asked for, so that only one design matrix is held at a time."""
         if not self.examples.target.classes:
             yield self
         for label in self.examples.target.classes:
-            yield Design(self.examples.of_class(label), self.degree, self.intercept, self.centred)
+            yield replace(self, examples=self.examples.of_class(label), all_classes=self)
 
     @lazy
+    @_of_all_classes
     def expanded(self) -> Tall:
         if not self.terms.products:
             return self.X
@@ -125,6 +143,7 @@ class Design:
                 )
 
     @lazy
+    @_of_all_classes
     def _pass(self) -> tuple[Summary, float]:
         started = time.perf_counter()
         summary = self.known or summarise(self.expanded, self.examples.y, self.origin)
@@ -135,9 +154,10 @@ class Design:
             )
         return summary, time.perf_counter() - started
 
-    @property
+    @lazy
     def summary(self) -> Summary:
-        return self._pass[0]
+        summary = self._pass[0]
+        return summary if self.all_classes is None else summary.for_class(self.examples.y.mean())
 
     @property
     def seconds(self) -> float:
@@ -145,6 +165,7 @@ class Design:
         return self._pass[1]
 
     @lazy
+    @_of_all_classes
     def extent(self) -> tuple[Vector, Vector]:
         return column_extent(self.expanded)
 
@@ -156,6 +177,8 @@ class Design:
 
     def matrix(self, basis: Basis) -> Tall:
         """The design matrix X. The latest is kept, as both solvers usually want the same one."""
+        if self.all_classes:
+            return self.all_classes.matrix(basis)
         if basis.origin is not self.origin:
             return mapped(basis.rows, self.X, self.size)
         key = basis.shift.tobytes() + basis.scale.tobytes()
@@ -172,6 +195,7 @@ class Design:
         return penalty
 
     @lazy
+    @_of_all_classes
     def standard(self) -> Basis:
         """The basis in which every column has unit size."""
         if self.intercept:
@@ -180,12 +204,14 @@ class Design:
         return Basis(self.terms, None, 0 * size, np.where(size > 0, size, 1.0), False)
 
     @lazy
+    @_of_all_classes
     def bulk(self) -> Basis:
         """The basis in which most rows have unit size."""
         sigma = self.summary.sigma[: self.terms.n]
         return bulk_basis(self.terms, self.X, sigma, self.intercept)
 
     @lazy
+    @_of_all_classes
     def is_lopsided(self) -> bool:
         """Whether z-scores hide rows that decide the fit.
 
@@ -201,6 +227,7 @@ class Design:
         return self.bulk if self.is_lopsided else self.standard
 
     @lazy
+    @_of_all_classes
     def redundancy(self) -> Redundancy:
         """Its `span` is in the safest basis."""
         summary, m = self.summary, self.examples.m

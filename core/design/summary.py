@@ -25,13 +25,16 @@ from .terms import Terms
 
 # Forming XᵀX loses about log₁₀(condition) digits, so it is only trusted this far.
 WORST_FAST_CONDITION = 1e4
+# Up to here its factor is still good enough to take the likeness out of the columns.
+WORST_SECOND_PASS_CONDITION = 1e11
+FEWEST_FOR_SECOND_PASS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
 class Summary:
     """The terms and then y, over m rows. Each mean is pivot + offset, to keep its digits.
 
-    `condition` is that of the scaled XᵀX, where it is known to be small.
+    `condition` is that of the scaled XᵀX, where that has been formed.
     The terms are those of x − `origin`, if there is one.
     """
 
@@ -66,6 +69,15 @@ class Summary:
             pivot, origin = pivot + np.append(origin, 0), None
         columns = self.offset[kept], self.sigma[kept], self.factor[:, kept]
         return Summary(self.m, pivot, *columns, origin=origin)
+
+    def for_class(self, share: float) -> "Summary":
+        """With a y that is 1 in this share of the rows. How it goes with the terms is unknown."""
+        pivot, offset, sigma, factor = map(
+            np.copy, (self.pivot, self.offset, self.sigma, self.factor)
+        )
+        pivot[-1], offset[-1], sigma[-1] = share, 0, np.sqrt(share * (1 - share))
+        factor[:, -1] = np.nan
+        return replace(self, pivot=pivot, offset=offset, sigma=sigma, factor=factor)
 
     def recentred(self, terms: Terms) -> "Summary":
         """With the origin moved to these rows' own mean. New terms are sums of the old ones."""
@@ -126,12 +138,18 @@ def _by_cholesky(X: Tall, y: Vector) -> Summary | None:
     sigma = np.sqrt(variance)
     correlation = covariance / sigma / sigma[:, None]
     curvatures = np.linalg.eigvalsh(correlation[:n, :n])
-    if n and not curvatures[-1] < WORST_FAST_CONDITION * curvatures[0]:
+    least, greatest = (curvatures[0], curvatures[-1]) if n else (1, 1)
+    # On many rows the entries' roundings are independent, so they add up only as a square root.
+    is_long = len(y) >= FEWEST_FOR_SECOND_PASS
+    is_sharp = (np.sqrt(greatest) if is_long else greatest) < WORST_FAST_CONDITION * least
+    if not (is_sharp or (is_long and greatest < WORST_SECOND_PASS_CONDITION * least)):
         return None
 
     # An exact fit would leave nothing to factor in y's corner, so 1 is lent to it.
     correlation[n, n] += 1
     factor = np.linalg.cholesky(correlation).T
+    if not is_sharp:
+        return _by_second_pass(X, y, pivot, factor[:n, :n] * sigma[:n], greatest / least)
     unexplained = factor[n, n] ** 2 - 1
     if unexplained < 1e-4:  # Too small to get by subtraction: measure it on the rows.
         w = np.linalg.solve(factor[:n, :n], factor[:n, n]) / sigma[:n]
@@ -141,8 +159,17 @@ def _by_cholesky(X: Tall, y: Vector) -> Summary | None:
 
         unexplained = np.concatenate(in_blocks(errors, X.shape)).var()
     factor[n, n] = np.sqrt(unexplained)
-    condition = curvatures[-1] / curvatures[0] if n else 1
-    return Summary(len(y), pivot, offset, sigma, factor * sigma, condition)
+    return Summary(len(y), pivot, offset, sigma, factor * sigma, greatest / least)
+
+
+def _by_second_pass(X: Tall, y: Vector, pivot: Vector, rough: Matrix, condition: float) -> Summary:
+    """Dividing by a `rough` factor leaves columns so unalike that their XᵀX loses nothing."""
+    n, inverse = len(rough), np.linalg.inv(rough)
+    unalike = summarise(Unbuilt((len(y), n), lambda rows: (X[rows] - pivot[:n]) @ inverse), y)
+    factor = np.column_stack([unalike.factor[:, :n] @ rough, unalike.factor[:, n]])
+    pivot = np.append(pivot[:n], unalike.pivot[n])
+    offset = np.append(unalike.mean[:n] @ rough, unalike.offset[n])
+    return Summary(len(y), pivot, offset, np.hypot.reduce(factor, axis=0), factor, condition)
 
 
 def _moments(X: Tall, y: Vector) -> tuple[Vector, Matrix]:
@@ -153,7 +180,7 @@ def _moments(X: Tall, y: Vector) -> tuple[Vector, Matrix]:
     pivot = np.zeros(n + 1)
     pivot[:n], pivot[n] = sample.sum(axis=0) / len(sample), y[::stride].sum() / len(sample)
     # Columns that already straddle zero can be multiplied where they lie, with no copy.
-    in_place = m > 1_000 and bool((np.abs(pivot[:n]) < 2.5 * sample.std(axis=0)).all())
+    in_place = m > 1_000 and bool((np.abs(pivot[:n]) <= 2.5 * sample.std(axis=0)).all())
     if in_place:
         pivot[:n] = 0
 

@@ -18,7 +18,9 @@ from ..common.arrays import (
     Matrix,
     Rows,
     Tall,
+    Unbuilt,
     Vector,
+    dot,
     in_blocks,
     mapped,
     take_rows,
@@ -26,6 +28,7 @@ from ..common.arrays import (
 )
 from ..common.lazy import lazy
 from ..design.basis import Basis
+from ..design.design import Design
 from .losses import Loss
 
 FEW_ROWS = 8_192
@@ -185,13 +188,28 @@ class UnscaledCost(RowCost):
     basis: Basis
     mix: Matrix | None = None
 
+    @classmethod
+    def of(cls, loss: Loss, design: Design, basis: Basis, l2: float = 0.0) -> Self:
+        expanded = design.expanded
+        rows = (
+            Unbuilt((design.examples.m, design.size), lambda b: basis.design(expanded[b])),
+            design.examples.y,
+        )
+        return cls(loss, design.penalty(l2), *rows, *basis.near_zero(expanded))
+
+    def _unmixed(self, theta: Vector) -> Vector:
+        return theta if self.mix is None else self.mix @ theta
+
+    def _unscaled(self, theta: Vector) -> tuple[float, Vector]:
+        """b and w for the terms as they are."""
+        first, unscaled = int(self.basis.intercept), self.basis.unscale(self._unmixed(theta))
+        return unscaled[0] if first else 0.0, unscaled[first:]
+
     def scores(self, theta: Vector) -> Vector:
-        return self.basis.combine(self.expanded, theta if self.mix is None else self.mix @ theta)
+        return self.basis.combine(self.expanded, self._unmixed(theta))
 
     def mean_loss_and_slope(self, theta: Vector) -> tuple[float, Vector]:
-        basis = self.basis
-        unscaled = basis.unscale(theta if self.mix is None else self.mix @ theta)
-        b, w = unscaled[0] if basis.intercept else 0.0, unscaled[int(basis.intercept) :]
+        basis, (b, w) = self.basis, self._unscaled(theta)
 
         def sums(block: slice) -> Vector:
             terms = self.expanded[block]
@@ -202,6 +220,25 @@ class UnscaledCost(RowCost):
         means[2:] = (means[2:] - means[1] * basis.shift) / basis.scale
         slope = means[2 - basis.intercept :]
         return means[0], slope if self.mix is None else slope @ self.mix
+
+    def hessian(self, theta: Vector, dtype: type = np.float64) -> Matrix:
+        if dtype is np.float64:  # Unscaled squares could overflow.
+            return super().hessian(theta)
+        basis, (b, w) = self.basis, self._unscaled(theta)
+
+        def square(block: slice) -> Matrix:
+            terms = self.expanded[block]
+            weights: Vector = np.sqrt(self.loss.curvature(terms @ w + b), dtype=dtype)
+            rows: Matrix = terms.astype(dtype)
+            rows -= basis.shift.astype(dtype)
+            rows *= weights[:, None]
+            edge = np.append(dot(weights, weights), weights @ rows)
+            return np.vstack([edge, np.column_stack([edge[1:], rows.T @ rows])])
+
+        scale, first = np.append(1, basis.scale), 1 - basis.intercept
+        H = np.sum(in_blocks(square, self.expanded.shape), axis=0, dtype=float) / self.m
+        H = (H / scale / scale[:, None])[first:, first:]
+        return (H if self.mix is None else self.mix.T @ H @ self.mix) + np.diag(self.shrinkage)
 
     def mixed(self, mix: Matrix) -> Self:
         return replace(super().mixed(mix), mix=mix)

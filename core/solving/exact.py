@@ -11,7 +11,6 @@ from ..common.errors import DataError, NeedsScaling
 from ..design.basis import Basis
 from ..design.design import Design
 from .coordinates import Coordinates, penalising, solvable, unpenalised
-from .cost import Cost
 from .family import family_of
 from .solution import Minimum, Solution
 
@@ -27,13 +26,12 @@ def lowest_points(
     θ is NaN where floats cannot find it. `near` is a fit with the same terms to start from.
     """
     basis = design.safest
-    cost = family_of(design.examples.target).fast_cost(design, basis)
     start = basis.express(near.theta, near.basis) if near and near.status == "converged" else None
     thetas, settled = np.full((len(l2s), design.size), np.nan), np.zeros(len(l2s), dtype=bool)
 
     def find(coordinates: Coordinates, which: Mask) -> None:
         if which.any():
-            found = _minima(design, cost, coordinates, l2s[which], start)
+            found = _minima(design, coordinates, l2s[which], start)
             thetas[which] = coordinates.theta(np.array([each.theta for each in found]))
             settled[which] = [each.status == "converged" for each in found]
 
@@ -47,18 +45,16 @@ def lowest_points(
 
 def _minima(
     design: Design,
-    cost: Cost,
     coordinates: Coordinates,
     l2s: Vector,
     start: Vector | None = None,
 ) -> list[Minimum]:
     """The choice of solver. The answers are in these coordinates."""
     family, penalties = family_of(design.examples.target), np.outer(l2s, coordinates.penalty)
-    if coordinates.mix is not None:
-        return family.minima(design, cost.mixed(coordinates.mix), penalties)
-    if len(l2s) == 1 and not design.known and (plain := family.by_textbook(design, penalties[0])):
-        return [plain]
-    return family.minima(design, cost, penalties, start)
+    is_plain = coordinates.mix is None and len(l2s) == 1 and not design.known
+    if is_plain and (minimum := family.by_textbook(design, penalties[0])):
+        return [minimum]
+    return family.minima(design, penalties, coordinates.mix, start)
 
 
 def too_large_for_penalty() -> NeedsScaling:
@@ -82,8 +78,8 @@ def _solve(design: Design, coordinates: Coordinates, l2: float, chosen: Basis) -
     if l2 and not solvable(design, coordinates, l2s).all():
         raise too_large_for_penalty()
     family, basis = family_of(design.examples.target), design.safest
-    cost, started = family.fast_cost(design, basis), time.perf_counter()
-    [(v, J, steps, status, by_textbook)] = _minima(design, cost, coordinates, l2s)
+    started = time.perf_counter()
+    [(v, J, steps, status, by_textbook)] = _minima(design, coordinates, l2s)
     theta = coordinates.theta(v)
     if coordinates.to_weights is None:
         coefficients = basis.own_units(theta)

@@ -9,17 +9,18 @@ from typing import ClassVar
 import numpy as np
 
 from ..common.arrays import Matrix, Unbuilt, Vector, in_blocks
-from ..common.reporting import stage
+from ..common.reporting import reporting_to, stage
 from ..data.target import Target
 from ..design.basis import Basis
 from ..design.design import Design
 from ..textbook import linear, logistic
 from .cost import Cost, RowCost, SummaryCost, TextbookCost, UnscaledCost
+from .hessian import is_dear
 from .least_squares import FAINT, careful_normal_equation, without_rounding
 from .losses import LogLoss, Loss, Marking, SquaredLoss, SquaredLossOfExp
 from .metrics import classification_metrics, log_odds, regression_metrics
-from .newton import careful_newton
-from .refinement import needs_refinement, refine
+from .newton import careful_newton, head_start
+from .refinement import polish
 from .separation import is_separable
 from .solution import Minimum, Solution
 
@@ -70,9 +71,13 @@ class Family(ABC):
 
     @abstractmethod
     def minima(
-        self, design: Design, cost: Cost, penalties: Matrix, start: Vector | None = None
+        self,
+        design: Design,
+        penalties: Matrix,
+        mix: Matrix | None = None,
+        start: Vector | None = None,
     ) -> list[Minimum]:
-        """The lowest point of the design's fast cost, under each row of `penalties`."""
+        """The lowest point under each row of `penalties`, as v where the safest θ is mix @ v."""
 
     def polished(self, design: Design, solution: Solution) -> Solution:
         """An unpenalised fit with its last digits made right."""
@@ -121,20 +126,21 @@ class LeastSquares(Family):
         return Minimum(theta, linear.cost_and_gradient(X, y, penalty, theta)[0], by_textbook=True)
 
     def minima(
-        self, design: Design, cost: Cost, penalties: Matrix, start: Vector | None = None
+        self,
+        design: Design,
+        penalties: Matrix,
+        mix: Matrix | None = None,
+        start: Vector | None = None,
     ) -> list[Minimum]:
-        assert isinstance(cost, SummaryCost)
+        cost = self.fast_cost(design, design.safest)
+        cost = cost if mix is None else cost.mixed(mix)
         faint = ((penalties > 0) & (penalties < FAINT * cost.m)).any()
         if faint and design.redundancy.found:
             cost = without_rounding(cost, design)
         return careful_normal_equation(cost, penalties)
 
     def polished(self, design: Design, solution: Solution) -> Solution:
-        theta, coefficients = solution.theta, solution.coefficients
-        if design.redundancy.found or not needs_refinement(design, theta, coefficients):
-            return solution
-        theta, coefficients, cost = refine(design, theta)
-        return replace(solution, theta=theta, coefficients=coefficients, cost=cost)
+        return solution if design.redundancy.found else polish(design, solution)
 
     def natural_size(self, design: Design) -> float:
         return max(design.summary.sigma[-1], 1e-6 * abs(design.summary.mean[-1]))
@@ -169,10 +175,10 @@ class Logistic(Family):
     most_swept_terms, most_swept_cells = 50, 60_000
 
     def fast_cost(self, design: Design, basis: Basis, l2: float = 0.0) -> RowCost:
-        X, y, penalty = design.matrix(basis), design.examples.y, design.penalty(l2)
-        if isinstance(X, Unbuilt) and basis.origin is design.origin and basis.is_near_zero:
-            return UnscaledCost(self.loss, penalty, X, y, design.expanded, basis)
-        return RowCost(self.loss, penalty, X, y)
+        X = design.matrix(basis)
+        if isinstance(X, Unbuilt) and basis.origin is design.origin:
+            return UnscaledCost.of(self.loss, design, basis, l2)
+        return RowCost(self.loss, design.penalty(l2), X, design.examples.y)
 
     def _textbook_minimum(self, X: Matrix, y: Vector, penalty: Vector) -> Minimum | None:
         with suppress(np.linalg.LinAlgError):
@@ -184,22 +190,32 @@ class Logistic(Family):
         return None
 
     def minima(
-        self, design: Design, cost: Cost, penalties: Matrix, start: Vector | None = None
+        self,
+        design: Design,
+        penalties: Matrix,
+        mix: Matrix | None = None,
+        start: Vector | None = None,
     ) -> list[Minimum]:
-        assert isinstance(cost, RowCost)
+        cost, short_cuts = self.fast_cost(design, design.safest), not design.is_lopsided
+        cost = cost if mix is None else cost.mixed(mix)
+        start = None if start is None else _unmixed(start, mix)
         found: list[Minimum] = []
         for i, penalty in enumerate(penalties):
-            with stage(i, len(penalties)):
-                found.append(
-                    careful_newton(
-                        replace(cost, penalty=penalty),
-                        lambda: is_separable(design),
-                        start,
-                        short_cuts=not design.is_lopsided,
+            cost, solve = replace(cost, penalty=penalty), None
+            if start is None and short_cuts and is_dear(cost):
+                root, guess = design.summary.reduced(design.safest)[0], np.zeros(design.size)
+                guess[: int(design.intercept)] = self.guess(cost.y.mean())
+                with reporting_to(None):
+                    start, solve = head_start(
+                        cost, root if mix is None else root @ mix, _unmixed(guess, mix)
                     )
+            with stage(i, len(penalties)):
+                best = careful_newton(
+                    cost, lambda: is_separable(design), start, solve, short_cuts=short_cuts
                 )
+            found.append(best)
             # The next penalty is usually a neighbour of this one.
-            start = found[-1].theta if found[-1].status == "converged" else None
+            start = best.theta if best.status == "converged" else None
         return found
 
     def natural_size(self, design: Design) -> float:
@@ -213,6 +229,10 @@ class Logistic(Family):
 
     def metrics(self, z: Vector, y: Vector, threshold: float = 0.5) -> dict[str, float]:
         return classification_metrics(z, y, threshold, self.error(z, y))
+
+
+def _unmixed(theta: Vector, mix: Matrix | None) -> Vector:
+    return theta if mix is None else np.asarray(np.linalg.lstsq(mix, theta)[0], float)
 
 
 LEAST_SQUARES, LOG_LEAST_SQUARES, LOGISTIC = LeastSquares(), LogLeastSquares(), Logistic()

@@ -6,73 +6,116 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..common.arrays import EPSILON, Vector
+from ..common.arrays import EPSILON, Matrix, Vector
 from ..common.reporting import report
 from .cost import RowCost
-from .hessian import MANY_ROWS, Solve, hessian_solver
-from .solution import Minimum
+from .hessian import Solve, by_cholesky, corrected, hessian_solver, is_dear
+from .solution import Minimum, Status
 
-# Ten steps are usual. A hard problem gets more, as far as this much arithmetic allows.
-FEWEST_STEPS, MOST_STEPS, MOST_WORK = 60, 400, 3e9
+# Ten Hessians are usual. A hard problem gets more, as far as this much arithmetic allows.
+FEWEST_HESSIANS, MOST_HESSIANS, MOST_WORK = 60, 400, 3e9
 # A step that promises less than this has all but stopped lowering the cost.
 STALLED = 1e-10
 # A score this far on its right side leaves a doubt that rounds to exactly 0.
 CERTAIN = 745
+# A score this far from 0 leaves its row almost no pull on θ.
+CONFIDENT = 15
+# A step that cuts the promise by this factor has no need of a new H.
+QUICK = 50
+WORTH_SAMPLING = 20_000
 
 
 def careful_newton(
     cost: RowCost,
     is_separable: Callable[[], bool],
     start: Vector | None = None,
+    solve: Solve | None = None,
     *,
     short_cuts: bool = True,
-    precision: float = 1e-24,
+    precision: float = 1e-26,
 ) -> Minimum:
     """Repeat θ ← θ − H⁻¹∇J until θ settles, or the classes are shown to separate.
 
-    On many rows H is the dear part. With `short_cuts` it comes from a sample at first, and an old
-    one serves for as long as it makes quick progress. A few far rows would mislead both.
+    With `short_cuts`, a dear H is kept and corrected for as long as that is the quicker way, and
+    `solve` may give a rough one to begin with. A few far rows would mislead both.
     """
-    short_cuts = short_cuts and cost.m >= MANY_ROWS
-    theta, solve = np.zeros(len(cost.penalty)) if start is None else start, None
-    if short_cuts:
-        theta, solve = _head_start(cost, theta)
+    theta = np.zeros(len(cost.penalty)) if start is None else start
     (J, gradient), gain = cost.evaluate(theta), math.inf
-    may_separate = not cost.penalised
-    allowed = min(max(int(MOST_WORK / cost.m / len(theta) ** 2), FEWEST_STEPS), MOST_STEPS)
-    for steps in range(1, allowed + 1):
-        report(steps / (steps + 5))
-        if solve is None or not short_cuts or gradient @ solve(gradient) > gain / 50:
-            solve = hessian_solver(cost, theta)
-            stale = False
-        else:
-            stale = True
-        step = solve(gradient)
-        gain, last_gain = float(gradient @ step), gain  # Twice the fall in J that it promises.
-        last = _is_last_step(gain, last_gain, J, precision)
+    short_cuts, may_separate = short_cuts and is_dear(cost), not cost.penalised
+    price = 1 + len(theta) // 25  # Of H, in gradients.
+    allowed = min(max(MOST_WORK / cost.m / len(theta) ** 2, FEWEST_HESSIANS), MOST_HESSIANS)
+    steps = hessians = age = 0
+    while hessians < allowed:
+        steps += 1
+        report(steps / (steps + 8))
+        last_gain, stale, last = gain, False, False
+        if solve and short_cuts:
+            step = solve(gradient)
+            gain = float(gradient @ step)  # Twice the fall in J that the step promises.
+            last = _next_gain(gain, last_gain, is_rough=not hessians) <= precision * J
+            if last:  # A rough H cannot tell that confident rows have left some direction flat.
+                stale = hessians > 0 or not _is_confident(cost, theta)
+            else:
+                stale = gain < last_gain / QUICK or (age < price and gain > 0)
+        if not (solve and stale):
+            solve, hessians, age = hessian_solver(cost, theta), hessians + 1, 0
+            step = solve(gradient)
+            gain = float(gradient @ step)
+            only_rounding_is_left = EPSILON * J > gain >= last_gain
+            last = _next_gain(gain, last_gain) <= precision * J or only_rounding_is_left
+
         creeping = not stale and (last or gain < STALLED) and _moves_a_row(cost, theta, step)
-        if may_separate and (creeping or (last and _is_flat(cost, theta))):
+        if may_separate and (creeping or (last and hessians and _is_flat(cost, theta))):
             if is_separable():
                 return Minimum(theta, J, steps - 1, "separated")
             may_separate = False
         if last and not creeping:
             return Minimum(theta - step, J - gain / 2, steps)
 
-        theta, J, gradient = _advance(
+        new_theta, J, new_gradient = _advance(
             cost, theta, J, _lengthened(cost, theta, step) if creeping else step
         )
+        if short_cuts:
+            solve = corrected(solve, new_theta - theta, new_gradient - gradient)
+        theta, gradient, age = new_theta, new_gradient, age + 1
         if not cost.penalised and J * cost.m < math.log(2):  # One wrong row would cost that much.
             return Minimum(theta, J, steps, "separated")
-    return Minimum(
-        theta, J, allowed, "separated" if may_separate and is_separable() else "unfinished"
-    )
+    status: Status = "separated" if may_separate and is_separable() else "unfinished"
+    return Minimum(theta, J, steps, status)
 
 
-def _is_last_step(gain: float, last_gain: float, J: float, precision: float) -> bool:
-    """Near the end, each step cuts the gain at least as sharply as the one before."""
-    next_gain = gain * gain / last_gain if 0 < last_gain < 1e-6 else gain
-    only_rounding_is_left = EPSILON * J > gain >= last_gain
-    return next_gain <= precision * J or only_rounding_is_left
+def head_start(cost: RowCost, root: Matrix, guess: Vector) -> tuple[Vector, Solve | None]:
+    """A θ nearer the minimum than this guess, from a sample of the rows, and a rough H.
+
+    The square of `root` is (1/m) XᵀX. That would be H if every row had the same weight.
+    """
+    square = root.T @ root
+
+    def rough_solver(on: RowCost, theta: Vector) -> Solve | None:
+        weight = on.loss.curvature(on.scores(theta)).mean()
+        return by_cholesky(weight * square + np.diag(on.shrinkage), 1e10)
+
+    few = cost.on_rows(slice(1, None, 1 + cost.m // 2_000))
+    if cost.m < WORTH_SAMPLING or (sample := cost.thinned()).m > cost.m / 2.5:
+        return guess, rough_solver(few, guess)
+    # A slight penalty keeps the sample from separating where the whole does not.
+    sample = replace(sample, penalty=sample.penalty + 0.01)
+    solve = rough_solver(few, guess)
+    theta = careful_newton(sample, lambda: False, guess, solve, precision=1e-4).theta
+    if few.evaluate(theta)[0] >= few.evaluate(guess)[0]:  # The sample was not like the others.
+        return guess, solve
+    return theta, rough_solver(few, theta)
+
+
+def _next_gain(gain: float, last_gain: float, is_rough: bool = False) -> float:
+    """Near the end, each step cuts the gain about as sharply as the one before, or more."""
+    sharpest = 1e-4 if is_rough else 1e-8
+    return gain * max(gain / last_gain, sharpest) if 0 < last_gain < 1e-6 else abs(gain)
+
+
+def _is_confident(cost: RowCost, theta: Vector) -> bool:
+    z = cost.scores(theta)
+    return not max(z.max(), -z.min()) < CONFIDENT
 
 
 def _moves_a_row(cost: RowCost, theta: Vector, step: Vector) -> bool:
@@ -83,7 +126,7 @@ def _moves_a_row(cost: RowCost, theta: Vector, step: Vector) -> bool:
 
 def _is_flat(cost: RowCost, theta: Vector) -> bool:
     """Rows far on their right side stop pulling at θ, which can pass for a minimum."""
-    if np.abs(cost.scores(theta)).max() < 15:
+    if not _is_confident(cost, theta):
         return False
     H = cost.thinned().hessian(theta)
     return not (np.isfinite(H).all() and np.linalg.eigvalsh(H)[0] > 1e-7)
@@ -106,18 +149,3 @@ def _advance(cost: RowCost, theta: Vector, J: float, step: Vector) -> tuple[Vect
             return theta - step, new_J, gradient
         step = step / (2 if new_J < 1e6 else 1_024)
     return theta, *cost.evaluate(theta)
-
-
-def _head_start(cost: RowCost, theta: Vector) -> tuple[Vector, Solve | None]:
-    """A rough fit to a few of the rows, unless θ is one already, and their H."""
-    if (sample := cost.thinned()).m > cost.m / 2.5:
-        return theta, None
-    # A slight penalty keeps the sample from separating where the whole does not.
-    sample = replace(sample, penalty=sample.penalty + 0.01)
-    if not theta.any():
-        rough = careful_newton(sample, lambda: False, precision=1e-3).theta
-        others = cost.on_rows(slice(1, None, 1 + cost.m // 2_000))
-        if others.evaluate(rough)[0] >= math.log(2):  # No better than zeros.
-            return theta, None
-        theta = rough
-    return theta, hessian_solver(sample, theta)

@@ -22,6 +22,9 @@ from ..common.arrays import (
 from ..design.basis import Basis
 from ..design.design import Design
 from .compensated import expansion_error, leading_bits, two_sum
+from .cost import UnscaledCost
+from .losses import SquaredLoss
+from .solution import Solution
 
 # 20 bits × 20 bits, summed over 2¹² rows, fits the 53 bits of a float.
 BITS, BLOCK_ROWS = 20, 2**12
@@ -31,36 +34,66 @@ HARMLESS_LOSS = 300
 CHEAP_CELLS = 5_000
 
 
-def needs_refinement(design: Design, theta: Vector, coefficients: Vector) -> bool:
-    """Digits go to ill conditioning, and to cancellation on the way back to raw units."""
+def polish(design: Design, solution: Solution) -> Solution:
+    """An unpenalised fit, refined as far as it needs to be."""
     if design.terms.products:
-        return True
+        return refine(design, solution)
+    cancellation, condition = _cancellation(design, solution), design.redundancy.condition
+    if cancellation * condition <= HARMLESS_LOSS:
+        return solution
+    # In a gradient of plain floats, the rows' roundings mostly cancel each other.
+    plain_loss = cancellation * (1 + condition / math.sqrt(design.examples.m))
+    if plain_loss <= HARMLESS_LOSS and not _is_cheap(design):
+        return _corrected_plainly(design, solution)
+    return refine(design, solution)
+
+
+def _corrected_plainly(design: Design, solution: Solution) -> Solution:
+    basis, level = design.standard, np.zeros(design.size)
+    level[0] = design.summary.mean[-1] if basis.intercept else 0  # A large one would round z.
+    cost = replace(UnscaledCost.of(SquaredLoss(), design, basis), y=design.examples.y - level[0])
+    R = triangular_factor(design.summary.reduced(basis)[0])
+    theta = solution.theta - _correction(R, cost.evaluate(solution.theta - level)[1])
+    return replace(solution, theta=theta, coefficients=basis.own_units(theta))
+
+
+def _correction(R: Matrix, gradient: Vector) -> Vector:
+    return np.asarray(np.linalg.solve(R, np.linalg.solve(R.T, gradient)), float)
+
+
+def _is_cheap(design: Design) -> bool:
+    return design.examples.m * len(design.terms) <= CHEAP_CELLS
+
+
+def _cancellation(design: Design, solution: Solution) -> float:
+    """How much the way back to raw units magnifies an error in θ."""
     basis, spread = design.standard, design.summary.sigma[-1]
-    if design.examples.m * len(design.terms) <= CHEAP_CELLS:
-        lost, matters = basis.reach(np.abs(theta) + spread), np.abs(coefficients)
+    theta, matters = solution.theta, np.abs(solution.coefficients)
+    if _is_cheap(design):
+        lost = basis.reach(np.abs(theta) + spread)
     else:
         # Another pass over many rows is dear. It is not spent on one more digit, nor on the
         # last digits of a coefficient whose whole effect is small beside the spread of y.
         unit_effect = spread / np.append(np.ones(int(basis.intercept)), basis.scale)
-        lost, matters = basis.reach(theta), 10 * np.maximum(np.abs(coefficients), unit_effect)
-    return bool((design.redundancy.condition * lost > HARMLESS_LOSS * matters).any())
+        lost, matters = basis.reach(theta), 10 * np.maximum(matters, unit_effect)
+    return float(np.max(lost / matters, where=lost > 0, initial=0))
 
 
-def refine(design: Design, theta: Vector) -> tuple[Vector, Vector, float]:
-    """A better θ in the standard basis, its coefficients in raw units, and its cost."""
+def refine(design: Design, solution: Solution) -> Solution:
+    """With θ, its coefficients in raw units and its cost right to the last digit."""
     basis = _binary_basis(design)
     R = triangular_factor(design.summary.reduced(basis)[0])
     level = design.summary.mean[-1] if basis.intercept else 0.0
     unit = float(power_of_two_above(design.summary.sigma[-1] or abs(level)))
 
     # θ is held as level + unit × (coarse + fine), which has more digits than one float.
-    start = basis.express(theta, design.standard)
+    start = basis.express(solution.theta, design.standard)
     start[0] -= level
     coarse = leading_bits(start / unit, 52 - BITS - basis.size.bit_length())
     fine = start / unit - coarse
     for _ in range(MOST_ROUNDS):
         gradient, cost = _precise_slope(design, basis, level, unit, coarse, fine)
-        correction = np.linalg.solve(R, np.linalg.solve(R.T, gradient))
+        correction = _correction(R, gradient)
         fine -= correction
         cost -= float(gradient @ correction) / 2
         still_wrong = np.abs(correction).max() * design.redundancy.condition * EPSILON
@@ -75,7 +108,9 @@ def refine(design: Design, theta: Vector) -> tuple[Vector, Vector, float]:
     )
     coefficients = exactly.own_units(exact).astype(np.float64)
     theta = design.standard.express(exact.astype(np.float64), basis)
-    return theta, coefficients, max(cost, 0.0) * unit * unit
+    return replace(
+        solution, theta=theta, coefficients=coefficients, cost=max(cost, 0) * unit * unit
+    )
 
 
 def _fractions(values: Vector) -> np.ndarray:

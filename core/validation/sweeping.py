@@ -148,12 +148,15 @@ def _mean_losses(
     top: Problem, degrees: Sequence[int], l2s: Vector, marked: list[tuple[Examples, Rows | None]]
 ) -> np.ndarray:
     """Mean loss by set of rows, degree and λ. Each set is some examples' rows, or all of them."""
-    losses, designs = np.empty((len(marked), len(degrees), len(l2s))), list(top.design.per_class())
+    losses = np.empty((len(marked), len(degrees), len(l2s)))
     encode = top.examples.encoder.encode
     inputs = [encode(e.values[slice(None) if rows is None else rows]) for e, rows in marked]
     for i, degree in enumerate(degrees):
         with stage(i, len(degrees)), np.errstate(all="ignore"):
-            fits = [_fits(replace(top, design=each.at_degree(degree)), l2s) for each in designs]
+            fits = [
+                _fits(each, l2s)
+                for each in replace(top, design=top.design.at_degree(degree)).per_class()
+            ]
             for k, (X, (examples, rows)) in enumerate(zip(inputs, marked, strict=True)):
                 losses[k, i] = _total_losses(fits, X, examples, rows) / len(X)
     return losses

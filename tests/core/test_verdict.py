@@ -142,7 +142,7 @@ def test_the_classes_are_said_to_separate_only_if_every_row_is_right():
 
 
 def test_a_numpy_penalty_with_newton_unfinished_gets_a_verdict(groups, monkeypatch):
-    monkeypatch.setattr("core.solving.newton.MOST_STEPS", 1)
+    monkeypatch.setattr("core.solving.newton.MOST_HESSIANS", 1)
     verdict, _, _ = judged(groups, "ok", "logistic", degree=3, l2=np.float64(0.5), scaling="none")
     assert verdict.headline == "No exact answer to compare with"
     assert [fix.label for fix in verdict.fixes] == ["Turn on scaling", "Use λ = 5"]

@@ -155,8 +155,9 @@ class Rehearsal:
                 continue
             self.check_time()
             if cost.penalty[0]:  # No problem of ours penalises b.
-                fast = problem.family.fast_cost(problem.working_design, problem.basis)
-                theta = problem.family.minima(problem.design, fast, cost.penalty[None])[0].theta
+                working = problem.working_design
+                mix = working.safest.express(np.eye(working.size), problem.basis).T
+                theta = problem.family.minima(working, cost.penalty[None], mix)[0].theta
             else:
                 theta = replace(problem, l2=float(cost.penalty[-1])).optimum
             yield replace(Attempt.at(theta, cost), slip=slip)
