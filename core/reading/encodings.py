@@ -1,7 +1,6 @@
 """Text that is not Unicode does not say what language it is in. Only its reader can tell."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
@@ -44,15 +43,19 @@ def previews(data: bytes) -> dict[str, list[str]]:
     return shown
 
 
-def ask_encoding(data: bytes, others: Iterable[str], receipt: Receipt) -> None:
-    words = [word.decode("cp1252", "replace") for word in _foreign_words(data)[:4]]
-    other = next((encoding for encoding in others if encoding != "cp1252"), "utf-8")
-    receipt.assume(
-        "The text is not Unicode. It was read as Western European (Windows-1252), which gives "
-        f"{names(words)}. If that looks wrong, choose the file's language.",
-        f"Read as {LANGUAGES[other]}",
-        encoding=other,
-    )
+def ask_encoding(data: bytes, used: str | None, receipt: Receipt) -> dict[str, list[str]]:
+    """The previews of text that is not Unicode, with a question unless its encoding was chosen."""
+    shown = {} if (used or "utf").lower().startswith("utf") else previews(data)
+    if shown and not receipt.options.encoding:
+        words = [word.decode("cp1252", "replace") for word in _foreign_words(data)[:4]]
+        other = next((encoding for encoding in shown if encoding != "cp1252"), "utf-8")
+        receipt.assume(
+            "The text is not Unicode. It was read as Western European (Windows-1252), which gives "
+            f"{names(words)}. If that looks wrong, choose the file's language.",
+            f"Read as {LANGUAGES[other]}",
+            encoding=other,
+        )
+    return shown
 
 
 def _foreign_words(data: bytes) -> list[bytes]:

@@ -11,26 +11,27 @@ import numpy as np
 
 from ..common.errors import DataError
 from ..data.features import label_key
-from .grid import Row, filled
+from .cells import Row, filled
 from .kinds import PLAIN_NUMBER, Profile, is_comment, is_rule
 from .receipt import Receipt, quote_row
+
+Rows = dict[int, Row]  # By position, those that are not empty.
 
 LONGEST_PREAMBLE = 40
 CLOSE, PENALTY = 0.05, 0.3  # In shares of the columns.
 YEARS = range(1800, 2200)
-BOUND = re.compile(r"[<>≤≥~≈]=? ?\d")
 UNIT = re.compile(
-    r"""[(\[].*[)\]] | [^\w\s]+ | .{0,8}[/%°²³$€£].{0,8} | in\s.+
+    r"""\#? ( [(\[].*[)\]] | [^\w\s]+ | .{0,8}[/%°²³$€£].{0,8} | in\s.+
     | [kmcµμnM]?(m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol)[23]? | [KCFh]
-    | (?i: units? | yr | mo | hr | min | secs? | ft | in | lbs? | mph | ppm | psi | bar | rpm
-         | usd | eur | gbp | dollars | years? | days? | hours? | minutes | seconds | volts?
-         | count | percent | deg\w* )""",
+    | (?i: units? | yr | mo | hr | min | secs? | ft | in | lbs? | mph | ppm | psi | bar | rpm | usd
+         | eur | gbp | dollars | years? | days? | hours? | minutes | seconds | volts? | count
+         | percent | deg\w* ) )""",
     re.VERBOSE,
 )
 
 
 def find_header(
-    head: list[Row], profile: Profile, receipt: Receipt, expected: Collection[str] = ()
+    head: list[Row], profile: Profile, receipt: Receipt, expected: Collection[str]
 ) -> tuple[int | None, int]:
     """The positions of the header, if there is one, and of the first row of data.
 
@@ -39,10 +40,9 @@ def find_header(
     rows = {at: row for at, row in enumerate(head) if any(row)}
     top = next((at for at, row in rows.items() if _is_in_table(row, profile)), min(rows))
     chosen, keys = receipt.options.header_row, set(map(label_key, expected))
-    header: int | None
+    if chosen and chosen - 1 not in rows:
+        raise DataError(f"Row {chosen} is empty, so it cannot be the header. Choose another.")
     if chosen is not None:
-        if chosen and chosen - 1 not in rows:
-            raise DataError(f"Row {chosen} is empty, so it cannot be the header. Choose another.")
         header = chosen - 1 if chosen else None
     elif keys and any(known := [len(keys.intersection(map(label_key, row))) for row in head]):
         header = known.index(max(known))
@@ -69,54 +69,43 @@ def unmarked(row: Row, profile: Profile) -> Row:
     return row[1:] if is_marked and len(row) == profile.length + 1 else row
 
 
-def _guess_header(rows: dict[int, Row], top: int, profile: Profile, receipt: Receipt) -> int | None:
+def _guess_header(rows: Rows, top: int, profile: Profile, receipt: Receipt) -> int | None:
     def ask(at: int, is_header: bool) -> int | None:
         taken, other = ("the header", "data") if is_header else ("data", "the header")
-        text = f"Row {at + 1} ({quote_row(rows[at])}) was read as {taken}."
-        label, row = f"Read row {at + 1} as {other}", 0 if is_header else at + 1
-        receipt.assume(f"{text} It could also be {other}.", label, header_row=row)
+        text = (
+            f"Row {at + 1} ({quote_row(rows[at])}) was read as {taken}. It could also be {other}."
+        )
+        receipt.assume(text, f"Read row {at + 1} as {other}", header_row=0 if is_header else at + 1)
         return at if is_header else None
 
-    first = _first_data_row(rows, profile)
-    if first is None:  # With no values to go by, the top row names, unless its labels recur.
+    if (first := _first_data_row(rows, profile)) is None:  # The top row, unless its labels recur.
         return ask(top, False) if profile.shared_labels(rows[top]) > filled(rows[top]) / 2 else top
-    best, rival = _best_names(rows, first, profile)
-    is_fuller = best is None or filled(rows[first]) > filled(rows[best]) or not rows[first][0]
-    if is_fuller and _is_years(rows[first], profile) and len(profile.value_kinds) > 1:
+    above = (at for at in rows if at < first and _could_name(rows[at], first - at, profile))
+    scores = {at: _score(rows, at, first, profile) for at in above}
+    close = [at for at in scores if scores[at] > max(scores.values()) - CLOSE]
+    is_fuller = not close or filled(rows[first]) > filled(rows[close[0]]) or not rows[first][0]
+    if is_fuller and len(profile.value_kinds) > 1 and _is_years(rows[first], profile):
         return first
-    if best is None:
+    if not close:
         if (is_header := _is_header_of_numbers(rows[top], profile)) is not None:
             return ask(top, is_header)
         receipt.note("No header was found, so the columns are named by their position.")
-    elif rival is not None:
-        receipt.assume(
-            f"Row {best + 1} ({quote_row(rows[best])}) was read as the header. "
-            f"It could also be row {rival + 1} ({quote_row(rows[rival])}).",
-            f"Read row {rival + 1} as the header",
-            header_row=rival + 1,
-        )
-    else:
-        row = unmarked(rows[best], profile)
-        fitting, other = profile.tally(row)
-        if fitting >= max(1, other) or (other == 1 and _signs_of_data(row, profile)):
-            ask(best, True)
-    return best
-
-
-def _best_names(
-    rows: dict[int, Row], first: int, profile: Profile
-) -> tuple[int | None, int | None]:
-    """The row with the best score, and any other that comes close."""
-    above = (at for at in rows if at < first and _could_name(rows[at], first - at, profile))
-    scores = {at: _score(rows, at, first, profile) for at in above}
-    least = max(scores.values(), default=0) - CLOSE
-    close = [at for at in scores if scores[at] > least]
-    if len(close) < 2:
-        return next(iter(close), None), None
+        return None
+    best, rival = close[0], close[-1]
+    if best == rival:
+        fitting, other = profile.tally(row := unmarked(rows[best], profile))
+        is_odd = fitting >= max(1, other) or (other == 1 and _signs_of_data(row, profile))
+        return ask(best, True) if is_odd else best
     # Descriptions stand under names. But a title may well fill two columns, or any spaced ones.
-    upper, lower = close[0], close[-1]
-    is_narrow = len(profile.value_kinds) == profile.fill == 2 and lower == upper + 1
-    return (lower, upper) if profile.is_spaced or is_narrow else (upper, lower)
+    if profile.is_spaced or (len(profile.value_kinds) == profile.fill == 2 and rival == best + 1):
+        best, rival = rival, best
+    receipt.assume(
+        f"Row {best + 1} ({quote_row(rows[best])}) was read as the header. "
+        f"It could also be row {rival + 1} ({quote_row(rows[rival])}).",
+        f"Read row {rival + 1} as the header",
+        header_row=rival + 1,
+    )
+    return best
 
 
 def _is_in_table(row: Row, profile: Profile) -> bool:
@@ -127,7 +116,7 @@ def _is_in_table(row: Row, profile: Profile) -> bool:
     return bool(could_be) and not is_sentence and not _is_remark(row)
 
 
-def _first_data_row(rows: dict[int, Row], profile: Profile) -> int | None:
+def _first_data_row(rows: Rows, profile: Profile) -> int | None:
     """Settings (Rate, 100) can look like data. The names under them are wider, or set apart."""
     data = (at for at, row in rows.items() if profile.is_data(row))
     if (first := next(data, None)) is None:
@@ -145,8 +134,7 @@ def _first_data_row(rows: dict[int, Row], profile: Profile) -> int | None:
 
 
 def _could_name(marked: Row, distance: int, profile: Profile) -> bool:
-    row = unmarked(marked, profile)
-    _, other = profile.tally(row)
+    _, other = profile.tally(row := unmarked(marked, profile))
     if _is_remark(marked):  # It must stand just above the data, with one word for each column.
         is_prose = profile.is_spaced and (row[0] in "#%" or any(x.endswith(":") for x in row))
         return distance <= 4 and len(row) == profile.length and other > 0 and not is_prose
@@ -158,14 +146,12 @@ def _could_name(marked: Row, distance: int, profile: Profile) -> bool:
     return profile.is_wide(row) and other > 0 and not is_misfit and not is_rule(row)
 
 
-def _score(rows: dict[int, Row], at: int, first: int, profile: Profile) -> float:
+def _score(rows: Rows, at: int, first: int, profile: Profile) -> float:
     """The share of the columns that a row tells apart, less any signs that it is a title."""
     row = unmarked(rows[at], profile)
     names = 0 if _is_units(row) else len(set(row) - {""}) - _signs_of_data(row, profile)
     gaps = sum(below not in rows and below + 1 in rows for below in range(at, first))
-    doubts = (
-        gaps + _is_remark(rows[at]) + (len(row) > profile.length and any(row[profile.length :]))
-    )
+    doubts = gaps + _is_remark(rows[at]) + any(row[profile.length :])
     return min(names, profile.length) / profile.length - PENALTY * doubts
 
 
@@ -174,63 +160,58 @@ def _describes(row: Row, profile: Profile) -> bool:
     words = {cell for at, cell in enumerate(row) if cell and at in profile.value_kinds}
     has_label = any(cell and at not in profile.value_kinds for at, cell in enumerate(row))
     is_heading = len(words) > 1 or _is_units(row) or (len(row) > 1 and not has_label)
-    is_dashes = set(row) <= {"", "-", "–", "—"}
-    return is_dashes or (
-        profile.tally(row)[1] > 0 and is_heading and not _signs_of_data(row, profile)
-    )
+    is_words = profile.tally(row)[1] > 0 and not _signs_of_data(row, profile)
+    return (is_heading and is_words) or set(row) <= {"", "-", "–", "—"}
 
 
 def _signs_of_data(row: Row, profile: Profile) -> int:
     """How many cells are values, bounds such as <0.1, or labels that recur below."""
-    bounds = sum(bool(BOUND.match(cell)) for cell in row)
+    bounds = sum(bool(re.match(r"[<>≤≥~≈]=? ?\d", cell)) for cell in row)
     return profile.tally(row)[0] + bounds + profile.shared_labels(row)
 
 
 def _is_units(row: Row) -> bool:
-    cells = [cell.removeprefix("#") or cell for cell in row if cell]
-    return sum(bool(UNIT.fullmatch(cell)) for cell in cells) > 0.7 * len(cells)
+    return sum(bool(UNIT.fullmatch(cell)) for cell in row) > 0.7 * filled(row)
 
 
 def _is_remark(row: Row) -> bool:
     return is_comment(row[0]) or (row[0].endswith(":") and not row[-1].endswith(":"))
 
 
-def _numbers(row: Row, profile: Profile) -> np.ndarray:
-    """The plain number in each column of values, or NaN."""
-    cells = ("".join(row[at : at + 1]).replace(",", ".") for at in profile.value_kinds)
-    return np.array([float(cell) if PLAIN_NUMBER.fullmatch(cell) else np.nan for cell in cells])
+def _numbers(row: Row, profile: Profile) -> tuple[np.ndarray, np.ndarray]:
+    """The row's plain numbers, and those under them in other rows."""
+    others = (other for other in profile.rows if other is not row)
+    cells = [["".join(x[at : at + 1]) for at in profile.value_kinds] for x in (row, *others)]
+    plain = [
+        [x.replace(",", ".") if PLAIN_NUMBER.fullmatch(x) else "nan" for x in r] for r in cells
+    ]
+    numbers = np.array(plain, float)
+    return numbers[0, ~np.isnan(numbers[0])], numbers[1:, ~np.isnan(numbers[0])]
 
 
 def _is_years(row: Row, profile: Profile) -> bool:
     """Names such as 2019, 2020, 2021, above numbers that are not years."""
-    numbers = _numbers(row, profile)
-    years = numbers[~np.isnan(numbers)]
+    years, below = _numbers(row, profile)
     is_run = any(np.isin(sign * np.diff(years), range(1, 11)).all() for sign in (1, -1))
-    if len(years) < np.clip(len(numbers), 1, 2) or not is_run or not np.isin(years, YEARS).all():
-        return False
-    below = np.array([_numbers(other, profile) for other in profile.rows if other is not row])
-    return bool(below.size and np.isin(below[:, ~np.isnan(numbers)], YEARS).mean() < 0.5)
+    is_run = is_run and len(years) >= min(len(profile.value_kinds), 2) and below.size > 0
+    return bool(is_run and np.isin(years, YEARS).all() and np.isin(below, YEARS).mean() < 0.5)
 
 
 def _is_header_of_numbers(row: Row, profile: Profile) -> bool | None:
     """Whether a first row with numbers is more likely names than data. None if it is not odd."""
 
     def is_scale(numbers: np.ndarray) -> bool:
-        steps = np.diff(numbers[~np.isnan(numbers)]).round(9)
-        return len(steps) > 1 and len(set(steps)) == 1 and steps[0] > 0
+        return len(numbers) > 2 and len(set(np.diff(numbers).round(9))) == 1 < len(set(numbers))
 
-    others = [other for other in profile.rows if other is not row]
-    if not others:
+    numbers, below = _numbers(row, profile)
+    if not len(below):
         return None
-    names = row if row[0] else row[1:]
-    is_numbered = len(names) > 1 and names == [str(at) for at in range(len(names))]
-    if is_numbered and (not row[0] or len(row) > 4 or "." in "".join(profile.column(0))):
+    is_counted = len(numbers) > 1 and np.array_equal(numbers, range(len(numbers)))
+    if is_counted and "." not in "".join(row) and (not row[0] or len(row) > 4 or np.any(below % 1)):
         return True  # As pandas names columns that have no names.
-    numbers, below = _numbers(row, profile), np.array([_numbers(x, profile) for x in others])
-    is_given = ~np.isnan(numbers)
-    dwarfs = bool(is_given.any() and (numbers > 5 * np.fmax.reduce(abs(below)))[is_given].all())
+    dwarfs = bool(len(numbers) and (numbers > 5 * np.fmax.reduce(abs(below))).all())
     has_words = profile.tally(row)[1] > 0
-    has_corner = 0 in profile.value_kinds and not row[0] and all(other[0] for other in others)
+    has_corner = not row[0] and all(other[0] for other in profile.rows if other is not row)
     is_odd = has_words or has_corner or (is_scale(numbers) and not any(map(is_scale, below)))
     if is_odd or (dwarfs and _is_years(row, profile)):
         return dwarfs or (has_words and is_scale(numbers))

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from ..common.wording import names, quote
 from .column import Column
@@ -28,119 +27,85 @@ SAMPLE_CELLS, FEW_LEVELS = 30, 10
 DATE_NAME = re.compile("date|datum|fecha|day", re.IGNORECASE)
 
 
-def read_columns(unread: dict[str, Column], receipt: Receipt) -> tuple[dict[str, Column], dict]:
-    """The columns once read, and the decimal mark and date order of the table."""
+def read_columns(columns: dict[str, Column]) -> dict[str, Any]:
+    """Replace each column by its reading. Returns the table's decimal mark and date order."""
+    shown: dict[str, Any] = {}
 
-    def read(name: str, **settled: Any) -> Column:
-        blank = unread[name]
+    def read(name: str) -> None:
         with np.errstate(over="ignore", invalid="ignore"):
-            column = _read(name, blank.copy(**settled))
-        if not column.doubts and not settled:
-            column.cells = blank.cells = None  # The text takes more room than the values.
-        if len(column.values) > 20 * MANY_ROWS:
-            pa.default_memory_pool().release_unused()
-        return column
+            columns[name] = column = _read(name, columns[name].afresh(**shown))
+        if not column.doubts:
+            column.cells = None  # The text takes more room than the values.
 
-    is_large = len(next(iter(unread.values())).cells) > MANY_ROWS
+    is_long = any(len(column.cells) > MANY_ROWS for column in columns.values())
     with ThreadPoolExecutor(2) as pool:
-        columns = dict(zip(unread, (pool.map if is_large else map)(read, unread), strict=True))
-
-    settled: dict[str, Any] = {}
+        list((pool.map if is_long else map)(read, columns))
     for option in ("decimal", "date_order"):
-        value, is_sure = _settle(option, list(columns.values()), settled.get("decimal"))
-        settled[option] = getattr(receipt.options, option) or value
-        for name, column in columns.items():
-            if (doubt := column.doubts.get(option)) and value in doubt.readings:
-                if column.style[option] != value:
-                    columns[name] = read(name, **{option: value})
-                columns[name].doubts[option] = doubt
-                if is_sure:
-                    del columns[name].doubts[option]
-    # In new rows, a column that the model does not use is evidence and no more.
-    columns = {name: column for name, column in columns.items() if column.precedent} or columns
-    _ask(columns, receipt)
-    return columns, settled
+        sure = {c.style.get(option) for c in columns.values() if option not in c.doubts} - {None}
+        if len(sure) == 1 and not any(getattr(c.options, option) for c in columns.values()):
+            shown[option] = sure.pop()
+            for name in [name for name, column in columns.items() if column.doubts]:
+                read(name)
+    used = {
+        x: {c.style.get(x) for c in columns.values()} - {None} for x in ("decimal", "date_order")
+    }
+    return {option: values.pop() for option, values in used.items() if len(values) == 1}
 
 
-def _settle(option: str, columns: list[Column], decimal: str | None) -> tuple[str | None, bool]:
-    """One decimal mark or date order for the columns in doubt, and whether it is beyond doubt."""
-    doubtful = [column for column in columns if option in column.doubts]
-    shown = {c.style[option] for c in columns if option in c.style and option not in c.doubts}
-    if len(shown) == 1 or not doubtful:
-        return shown.pop() if len(shown) == 1 else None, True
-    guesses = [column.style[option] for column in doubtful]
-    separator, precedent = doubtful[0].separator, doubtful[0].precedent.get(option)
-    if option == "date_order":
-        is_european = separator == ";" or decimal == ","
-        return precedent or ("day" if is_european else guesses[0]), False
-    has_comma = any("," in column.doubts[option].cell for column in doubtful)
-    if not has_comma and (separator in (",", " ") or (precedent == "." and separator != ";")):
-        return ".", precedent != ","
-    return "," if "," in guesses else ".", False
-
-
-def _ask(columns: dict[str, Column], receipt: Receipt) -> None:
+def ask_about(columns: dict[str, Column], receipt: Receipt) -> None:
     """One assumption for each other reading, however many columns share the doubt."""
     sharing = defaultdict(list)
     for name, column in columns.items():
         for option in column.doubts:
             sharing[option, column.style[option]].append(name)
     for (option, taken), shared in sharing.items():
-        column = columns[shared[0]]
-        cell, readings = column.doubts[option].cell, column.doubts[option].readings
-        why = ", like the training table" if column.precedent.get(option) == taken else ""
-        for value, meaning in readings.items():
-            if value != taken:
-                receipt.assume(
-                    f"In {names(shared)}, {quote(cell)} was read as {readings[taken]}{why}. "
-                    f"It could also be {meaning}.",
-                    f"Read as {meaning.partition(' (')[0]}",
-                    **{option: value},
-                )
+        cell, readings = columns[shared[0]].doubts[option]
+        is_like = columns[shared[0]].precedent.get(option) == taken
+        for value in (value for value in readings if value != taken):
+            receipt.assume(
+                f"In {names(shared)}, {quote(cell)} was read as {readings[taken]}"
+                f"{', like the training table' if is_like else ''}. "
+                f"It could also be {readings[value]}.",
+                f"Read as {readings[value].partition(' (')[0]}",
+                **{option: value},
+            )
 
 
 def _read(name: str, blank: Column) -> Column:
     wanted = dict(blank.options.column_types).get(name) or blank.precedent.get("type")
     if wanted == "label":
-        return read_labels(blank.copy())
+        return read_labels(blank)
     if wanted == "date":
-        return read_day_counts(blank.copy()) or read_dates(blank.copy(), compact=True)
-    if plain := read_plain(blank.copy()):
-        return (
-            plain if wanted or "decimal" in plain.style else _as_code(name, blank.copy()) or plain
-        )
+        return read_day_counts(blank) or read_dates(blank, compact=True)
+    if column := (not wanted and _as_code(name, blank.afresh())) or read_plain(blank):
+        return column
 
     cells = blank.cells.drop_null() if blank.cells.null_count else blank.cells
-    sample = (
-        cells[at].as_py().strip() for at in range(0, len(cells), 1 + len(cells) // SAMPLE_CELLS)
-    )
-    kinds = Counter(map(kind_of, sample))
+    sample = (cells[at].as_py() for at in range(0, len(cells), 1 + len(cells) // SAMPLE_CELLS))
+    kinds = Counter(kind_of(cell.strip()) for cell in sample)
     numbers = kinds["number"] + kinds["quantity"]
     if not wanted and kinds["text"] > 2 * (numbers + kinds["date"] + kinds["time"]):
-        return read_labels(blank.copy())
+        return read_labels(blank)
     if kinds["time"] > numbers + kinds["date"]:
-        column = read_times(blank.copy())
-    elif kinds["date"] > numbers and not wanted:
-        column = read_dates(blank.copy())
+        column = read_times(blank.afresh())
     else:
-        column = read_numbers(blank.copy())
-    if wanted or not column.unread or (objection := _objection(column)) is None:
+        is_dates = kinds["date"] > numbers and not wanted
+        column = (read_dates if is_dates else read_numbers)(blank.afresh())
+    if wanted or (objection := _objection(column)) is None:
         return column
-    labels = read_labels(blank.copy())
-    labels.remarks += filter(None, [objection])
-    return labels
+    blank.remarks += filter(None, [objection])
+    return read_labels(blank)
 
 
 def _as_code(name: str, column: Column) -> Column | None:
-    """Digits can also be a code (02134) or a date (20240131)."""
+    """Five or more digits can also be a code (02134) or a date (20240131)."""
     first = [cell for cell in column.cells[:SAMPLE_CELLS].to_pylist() if cell]
-    lengths = set(map(len, first))
-    if len(lengths) != 1 or min(lengths) < 5 or not all(map(str.isdigit, first)):
+    if len(lengths := set(map(len, first))) != 1 or not re.fullmatch(r"\d+", "".join(first)):
         return None
-    if any(cell.startswith("0") for cell in first):
+    if min(lengths) >= 5 and any(cell.startswith("0") for cell in first):
         column.remarks.append("digits with zeros in front were taken for codes and kept as labels")
         return read_labels(column)
-    if lengths == {8} and DATE_NAME.search(name) and not read_dates(column, compact=True).unread:
+    if lengths == {8} and DATE_NAME.search(name) and read_dates(column, compact=True).strays.empty:
         column.remarks.append("the eight digits were read as year, month and day")
         return column
     return None
@@ -148,35 +113,29 @@ def _as_code(name: str, column: Column) -> Column | None:
 
 def _objection(column: Column) -> str | None:
     """Why the column is better kept as labels, if it is; "" if that goes without saying."""
-    strays, read_count = column.strays(), np.count_nonzero(pd.notna(column.values))
-    if not read_count:
+    if not (read := np.count_nonzero(pd.notna(column.values))):
         # A column of None and Unknown, or of * and **, is labels; one of NA and ? is empty.
-        is_wordy = any(re.fullmatch(r"[A-Z][a-z]{3,}|\*+", text) for text in column.unread)
-        return "" if strays or is_wordy else None
-    words = Counter(
-        {text: len(rows) for text, rows in strays.items() if not re.search(MENTION, text)}
-    )
-    if not words:
+        is_wordy = column.gaps.str.fullmatch(r"[A-Z][a-z]{3,}|\*+").any()
+        return "" if len(column.strays) or is_wordy else None
+    if column.strays.empty or (words := column.strays[~column.strays.str.contains(MENTION)]).empty:
         return None
 
     # In 0, 1, 2, 3+ the word that keeps coming is one more level, not a slip.
-    ((word, repeats),), stray_count = words.most_common(1), words.total()
-    units = column.style.get("units", [])
-    is_rare = stray_count <= max(1, 0.1 * (read_count + stray_count))
-    is_level = repeats > 2 and (not is_rare or re.search(r"\d|more", word))
+    repeats, units = words.value_counts(), column.style.get("units", [])
+    word, is_rare = repeats.index[0], len(words) <= max(1, 0.1 * (read + len(words)))
+    is_level = repeats.iloc[0] > 2 and (not is_rare or re.search(r"\d|more", word))
     is_level = is_level and len(pd.unique(column.values)) <= FEW_LEVELS
-    is_few_words = len(words) <= 3 and len(units) < 2 and 2 * stray_count < read_count
-    if stray_count < read_count and not is_level and (is_rare or is_few_words):
+    is_few_words = len(repeats) <= 3 and len(units) < 2 and 2 * len(words) < read
+    if len(words) < read and not is_level and (is_rare or is_few_words):
         return None
     if len(units) > 1:
         return (
             f"the units are mixed ({names(unit or 'no unit' for unit in units)}), so the cells "
             "were kept as labels. Convert them to one unit to use them as numbers"
         )
-    if stray_count > read_count:
+    if len(words) > read:
         return ""
-    what = "date" if column.values.dtype.kind == "M" else "number"
     return (
-        f"too many cells, such as {quote(word)}, cannot be read as a {what}, so all "
-        f"were kept as labels. Set the column's type to {what} to count those cells as missing"
+        f"too many cells, such as {quote(word)}, cannot be read as a {column.holds}, so all were "
+        f"kept as labels. Set the column's type to {column.holds} to count those cells as missing"
     )

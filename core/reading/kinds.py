@@ -6,9 +6,8 @@ from collections import Counter
 from statistics import median_high
 from typing import Literal
 
-from .column import LONGEST_VALUE, is_missing
-from .dates import is_date
-from .grid import JUDGED_COLUMNS, Row, filled
+from .cells import LONGEST_VALUE, Row, filled, is_missing
+from .dates import date_in
 from .numbers import spelling_of
 from .times import TIME
 
@@ -17,7 +16,7 @@ VALUES = frozenset({"number", "quantity", "date", "time"})
 
 PLAIN_NUMBER = re.compile(r"[-+]?\d++([.,]\d*+)?([eE][-+]?\d++)?")
 COMMENT = re.compile(r"#|//|```|%(\s|$)|@(?i:relation|attribute|data)(\s|$)")
-SAMPLE_ROWS = 20
+SAMPLE_ROWS, JUDGED_COLUMNS = 20, 60
 
 
 def kind_of(cell: str) -> Kind:
@@ -29,11 +28,11 @@ def kind_of(cell: str) -> Kind:
     if len(cell) > LONGEST_VALUE or not re.search(r"\d", cell):
         return "missing" if is_missing(cell) else "text"
     cell = unicodedata.normalize("NFKC", cell)
-    if is_date(cell):
+    if date_in(cell.lower()):
         return "date"
     if spelling := spelling_of(cell):
         return "quantity" if spelling.unit.lstrip("/")[:1].isalpha() else "number"
-    return "time" if re.fullmatch(TIME, cell) else "text"
+    return "time" if TIME.fullmatch(cell) else "text"
 
 
 def is_comment(line: str) -> bool:
@@ -74,12 +73,9 @@ class Profile:
 
         self.value_kinds: dict[int, Kind] = {}  # The columns that hold numbers, dates or times.
         for at in range(min(JUDGED_COLUMNS, max(map(len, self.rows), default=0))):
-            kinds = Counter(map(kind_of, self.column(at)))
+            kinds = Counter(kind_of(row[at]) for row in self.rows if at < len(row))
             if sum(kinds[kind] for kind in kinds.keys() & VALUES) >= max(1, kinds["text"]):
                 self.value_kinds[at] = next(k for k, _ in kinds.most_common() if k in VALUES)
-
-    def column(self, at: int) -> list[str]:
-        return [row[at] for row in self.rows if at < len(row)]
 
     def tally(self, row: Row) -> tuple[int, int]:
         """How many cells in the value columns are such values, and how many are something else."""

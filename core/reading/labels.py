@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from ..common.wording import quote
 from ..data.features import label_key
+from .cells import distinct
 from .column import Column
-from .grid import distinct
 
 # Far fewer than for numbers, and case matters: None, Unknown, Na and "-" can be real labels.
 MISSING_LABELS = frozenset(

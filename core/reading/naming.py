@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from ..common.errors import DataError
 from ..common.wording import count, names, quote
-from .grid import Cells, Row, blank, filled, span
+from .cells import Cells, Row, filled, matching, span
 from .header import unmarked
 from .kinds import Profile, kind_of, usual_length
 from .receipt import Receipt
@@ -20,6 +20,15 @@ def declared_names(head: list[Row]) -> tuple[Row, int]:
     end = next((at for at, row in enumerate(head) if row and row[0].lower() == "@data"), 0)
     found = (ATTRIBUTE.match(" ".join(row)) for row in head[:end])
     return [match[1].strip("'\"") for match in found if match], end + 1
+
+
+def ask_to_turn(rows: list[Row], receipt: Receipt) -> None:
+    """If there are a few long rows, each with a name of its own in front."""
+    firsts = [row[0] for row in rows if any(row)]
+    is_named = all(kind_of(cell) == "text" for cell in firsts) and receipt.options.turned is None
+    if is_named and 1 < len(set(firsts)) == len(firsts) < span(rows[0]) - 2:
+        text = "Each row was read as one example. It could also be that each column is one."
+        receipt.assume(text, "Turn the table", turned=True)
 
 
 def headings(
@@ -87,7 +96,7 @@ def _with_groups(row: Row, above: Row) -> Row:
 def name_columns(columns: list[Cells], above: Row, receipt: Receipt) -> dict[str, int]:
     """The position of each column by name, without those that have neither a name nor a value."""
     pairs = enumerate(zip_longest(columns, above[: len(columns)], fillvalue=""))
-    kept = {at: name for at, (own, name) in pairs if name or not blank([own], len(own)).all()}
+    kept = {at: name for at, (own, name) in pairs if name or not matching([own]).all()}
     if empty := len(columns) - len(kept):
         receipt.note(f"Skipped {count(empty, 'empty column')} without a name.")
     gap = next(

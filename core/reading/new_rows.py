@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from ..common.errors import DataError
 from ..common.wording import names
 from ..data.features import label_key
+from .cells import Cells, matching
 from .column import Column
-from .grid import Cells, Grid, blank
 from .kinds import Profile
+from .page import Grid
 from .receipt import Receipt, row_list
 from .rows import TOO_LONG, note_short_rows
 from .table import Style
@@ -19,7 +20,7 @@ from .table import Style
 
 def every_row(grid: Grid, profile: Profile, receipt: Receipt) -> np.ndarray:
     """All rows are kept, down to the last that has anything in it."""
-    is_filled = ~blank([*grid.columns, *grid.surplus], len(grid.rows))
+    is_filled = ~matching([*grid.columns, grid.surplus])
     note_short_rows(grid.rows[grid.is_short & is_filled], profile, receipt)
     return np.logical_or.accumulate(is_filled[::-1])[::-1]
 
@@ -39,12 +40,11 @@ def matched(columns: dict[str, Column], needed: dict[str, Style]) -> dict[str, C
 
 def set_aside_unplaced(columns: Iterable[Column], grid: Grid, receipt: Receipt) -> dict[str, Cells]:
     """Blank the rows whose cells may have shifted. Returns a column of any surplus cells."""
-    is_long = ~blank(grid.surplus, len(grid.rows))
+    is_long = ~matching([grid.surplus])
     is_unplaced = is_long | (grid.is_short & (receipt.options.short_rows == "skip"))
     for column in columns if is_unplaced.any() else ():
         column.cells = pc.if_else(is_unplaced, None, column.cells)
     if not is_long.any():
         return {}
     receipt.note(f"In {row_list(grid.rows[is_long])} there are {TOO_LONG}.")
-    surplus = pc.binary_join_element_wise(*grid.surplus, " ", null_handling="replace")
-    return {"cells beyond the header": pc.utf8_trim_whitespace(surplus)}
+    return {"cells beyond the header": pc.utf8_trim_whitespace(grid.surplus)}

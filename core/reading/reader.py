@@ -11,23 +11,23 @@ import pyarrow as pa
 from ..common.errors import DataError
 from ..common.wording import names
 from ..data.features import column_kind
+from .cells import Row
 from .column import Column
-from .encodings import ask_encoding, previews
+from .dialect import SPACES, open_text
+from .encodings import ask_encoding
 from .footprint import room_to_read
-from .grid import Cells, Grid, Row, span
 from .header import find_header
-from .inference import read_columns
-from .kinds import Profile, kind_of
-from .limits import MEGABYTE, check_shape
-from .naming import declared_names, headings, name_columns
+from .inference import ask_about, read_columns
+from .kinds import Profile
+from .limits import check_shape
+from .naming import ask_to_turn, declared_names, headings, name_columns
 from .new_rows import every_row, matched, set_aside_unplaced
-from .page import Page, as_text
+from .page import Grid, Page, as_text
 from .receipt import Receipt, row_list
 from .rows import data_rows
 from .source import Source, load, table_text
 from .stand_ins import settle_stand_ins
 from .table import AUTOMATIC, ReadOptions, Style, Table
-from .text import SPACES, open_text
 from .totals import summary_rows
 from .workbook import Workbook, is_workbook
 
@@ -60,48 +60,49 @@ def _explained(
     data: bytes, options: ReadOptions, precedents: dict[str, Style], as_typed: bool
 ) -> Table:
     try:
-        room = room_to_read(data, is_workbook(data), as_typed)
-        with room, np.errstate(over="ignore", invalid="ignore"):
+        with room_to_read(data, is_workbook(data), as_typed), np.errstate(all="ignore"):
             return _read(data, Receipt(options), precedents, as_typed)
     except (csv.Error, pa.ArrowInvalid) as error:
-        raise DataError(
-            "A row is too long, or a quotation mark is not closed. Correct it, and try again."
-        ) from error
+        cause = "A row is too long, or a quotation mark is not closed."
+        raise DataError(f"{cause} Correct it, and try again.") from error
     except MemoryError as error:
-        raise DataError(
-            "There is not enough memory for this table. Keep fewer rows or columns, and try again."
-        ) from error
-    finally:
-        if len(data) > 32 * MEGABYTE:  # Arrow would keep what it has freed, for reuse.
-            pa.default_memory_pool().release_unused()
+        cause = "There is not enough memory for this table."
+        raise DataError(f"{cause} Keep fewer rows or columns, and try again.") from error
 
 
 def _read(data: bytes, receipt: Receipt, precedents: dict[str, Style], as_typed: bool) -> Table:
     options = receipt.options
-    page, used, book = _open(data, receipt)
+    if book := Workbook(data) if is_workbook(data) else None:
+        sheet, page = book.page(receipt)
+        used = replace(options, sheet=sheet, encoding=None, separator=None)
+    else:
+        text, encoding = table_text(data, options.encoding)
+        page, separator = open_text(text, options)
+        used = replace(options, sheet=None, encoding=encoding, separator=separator)
+        del text
     grid, above, header_row = _find_table(page, used.separator == SPACES, precedents, receipt)
-    del page
-    separator = used.separator if len(above) > 1 else None
-    unread = {}
+
+    columns = {}
     for name, at in name_columns(grid.columns, above, receipt).items():
         is_stored = book and at in book.with_fractions and not options.turned
         own = replace(options, decimal=".") if is_stored else options
-        unread[name] = Column(grid.columns[at], own, separator)
-    typed = {name: column.cells for name, column in unread.items() if as_typed}
+        columns[name] = Column(grid.columns[at], own, used.separator if len(above) > 1 else None)
+    typed = {name: column.cells for name, column in columns.items() if as_typed}
     if precedents:
-        unread = matched(unread, precedents)
-        typed |= set_aside_unplaced(unread.values(), grid, receipt)
+        columns = matched(columns, precedents)
+        typed |= set_aside_unplaced(columns.values(), grid, receipt)
     rows = grid.rows
-    del grid
-    columns, settled = read_columns(unread, receipt)
+    del page, grid  # So that each column's text is freed once it is read.
+    settled = read_columns(columns)
+    # In new rows, a column that the model does not use is evidence and no more.
+    columns = {name: columns[name] for name in precedents or columns}
+    ask_about(columns, receipt)
+
     totals = [] if precedents else summary_rows(list(columns.values()), rows, receipt)
     frame = _frame(columns, rows, totals, receipt)
-
-    is_unicode = (used.encoding or "utf").lower().startswith("utf")
-    languages = {} if is_unicode else previews(data)
-    if not is_unicode and not options.encoding:
-        ask_encoding(data, languages, receipt)
+    previews = ask_encoding(data, used.encoding, receipt)
     types = tuple(pair for pair in options.column_types if pair[0] in columns)
+    settled = {option: getattr(options, option) or value for option, value in settled.items()}
     return Table(
         frame,
         receipt.summary(),
@@ -109,8 +110,10 @@ def _read(data: bytes, receipt: Receipt, precedents: dict[str, Style], as_typed:
         book.sheets if book else (),
         replace(used, header_row=header_row, column_types=types, **settled),
         {name: column.style for name, column in columns.items()},
-        _text_frame(typed, totals) if as_typed else pd.DataFrame(),
-        languages,
+        pa.table(typed).to_pandas().drop(totals).reset_index(drop=True)
+        if typed
+        else pd.DataFrame(),
+        previews,
     )
 
 
@@ -118,81 +121,54 @@ def _find_table(
     page: Page, is_spaced: bool, precedents: dict[str, Style], receipt: Receipt
 ) -> tuple[Grid, Row, int | None]:
     """The rows of data, what stands above each column, and the number of the header's row."""
-    profile, options = Profile(page.head, is_spaced), receipt.options
-    above, start = declared_names(page.head)
-    header = header_row = None
-    if above and options.header_row is None:
+    if not any(map(any, page.head)):
+        raise DataError("The file is empty at the top. Remove any empty rows above the table.")
+    if receipt.options.turned:
+        columns = page.grid(0, max(map(len, page.head))).columns
+        page = Page(as_text(column.to_pylist() for column in columns), receipt.options.header_row)
+    profile = Profile(page.head, is_spaced)
+    (above, start), header, header_row = declared_names(page.head), None, None
+    if above and receipt.options.header_row is None:
         receipt.note("The columns were named as in the `@attribute` rows.")
     else:
         header, start = find_header(page.head, profile, receipt, precedents)
         above = headings(page.head, header, start, profile, receipt)
         header_row = 0 if header is None else header + 1
-    if header_row == 0 and options.turned is None and _runs_across(page.head[start:]):
-        text = "Each row was read as one example. It could also be that each column is one."
-        receipt.assume(text, "Turn the table", turned=True)
+    if header_row == 0:
+        ask_to_turn(page.head[start:], receipt)
 
     check_shape(1, len(above))
     grid = page.grid(start, len(above))
-    headers = [] if header is None else page.head[header:start]
     if precedents:
         keep = every_row(grid, profile, receipt)
     else:
-        keep = data_rows(grid, headers, profile, receipt)
+        keep = data_rows(grid, [] if header is None else page.head[header:start], profile, receipt)
     if not keep.any():
         raise DataError("The file has a header but no rows of data. Add some rows under it.")
-    check_shape(int(keep.sum()), len(grid.columns))
-    return grid.only(keep), above, header_row
-
-
-def _open(data: bytes, receipt: Receipt) -> tuple[Page, ReadOptions, Workbook | None]:
-    """The page to read, the options that opened it, and any workbook that it is part of."""
-    options = receipt.options
-    if book := Workbook(data) if is_workbook(data) else None:
-        name, page = book.page(receipt)
-        used = replace(options, sheet=name, encoding=None, separator=None)
-    else:
-        text, encoding = table_text(data, options.encoding)
-        page, separator = open_text(text, options)
-        used = replace(options, sheet=None, encoding=encoding, separator=separator)
-    if not any(map(any, page.head)):
-        raise DataError("The file is empty at the top. Remove any empty rows above the table.")
-    if options.turned:
-        columns = page.grid(0, max(map(len, page.head))).columns
-        page = Page(as_text(column.to_pylist() for column in columns), options.header_row)
-    return page, used, book
-
-
-def _runs_across(rows: list[Row]) -> bool:
-    """A few long rows, each with a name of its own in front."""
-    rows = [row for row in rows if any(row)]
-    is_named = all(kind_of(row[0]) == "text" for row in rows)
-    return is_named and 1 < len({row[0] for row in rows}) == len(rows) < span(rows[0]) - 2
+    check_shape(int(np.count_nonzero(keep)), len(grid.columns))
+    grid.keep(keep)
+    return grid, above, header_row
 
 
 def _frame(
     columns: dict[str, Column], rows: np.ndarray, totals: list[int], receipt: Receipt
 ) -> pd.DataFrame:
     """The columns without their totals. Losses are noted first, as the receipt may be cut short."""
+    receipt.note_columns((name, x) for name, c in columns.items() for x in _losses(c, rows, totals))
     for column in columns.values() if totals else ():
-        column.drop_rows(totals)
-    receipt.note_columns((name, loss) for name, c in columns.items() for loss in _losses(c, rows))
+        column.values = column.values[np.delete(np.arange(len(rows)), totals)]
+        if isinstance(column.values, pd.Categorical):
+            column.values = column.values.remove_unused_categories()
     settle_stand_ins(columns, np.delete(rows, totals), receipt)
     receipt.note_columns((name, remark) for name, c in columns.items() for remark in c.remarks)
     return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
 
 
-def _text_frame(cells: dict[str, Cells], totals: list[int]) -> pd.DataFrame:
-    return pa.table(cells).to_pandas().drop(totals).reset_index(drop=True)
-
-
-def _losses(column: Column, rows: np.ndarray) -> Iterator[str]:
+def _losses(column: Column, rows: np.ndarray, totals: list[int]) -> Iterator[str]:
     """Remarks on the cells that held some text and are now missing."""
-    what = "date" if column.values.dtype.kind == "M" else "number"
-    if len({*column.style.get("units", []), column.style.get("unit", "")}) > 1:
-        what += " in the column's unit"
-    strays = column.strays()
-    usual = {text: at for text, at in column.unread.items() if text not in strays}
-    for cells, reason in ((strays, f"not a {what}, so "), (usual, "")):
-        if cells:
-            where = row_list(rows[np.sort(np.concatenate(list(cells.values())))])
-            yield f"{names(cells)} ({where}): {reason}counted as missing"
+    has_units = len({*column.style.get("units", []), column.style.get("unit", "")}) > 1
+    what = f"{column.holds} in the column's unit" if has_units else column.holds
+    for cells, reason in ((column.strays, f"not a {what}, so "), (column.gaps, "")):
+        if len(cells) and len(cells := cells[~cells.index.isin(totals)]):
+            where = row_list(rows[cells.index])
+            yield f"{names(cells.unique())} ({where}): {reason}counted as missing"

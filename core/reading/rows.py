@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..common.errors import DataError
-from .column import LONGEST_VALUE
-from .grid import JUDGED_COLUMNS, Grid, Row, blank, filled, matching, span
-from .kinds import Profile, is_comment, is_rule, kind_of
+from .cells import LONGEST_VALUE, Row, filled, matching
+from .kinds import JUDGED_COLUMNS, Profile, is_comment, is_rule, kind_of
 from .limits import HEAD_ROWS
+from .page import Grid
 from .receipt import Receipt, quote_row, row_list
 
 MOST_GAPS, LONGEST_TITLE = 30, 12
@@ -22,11 +22,9 @@ TOO_LONG = "more cells than the table has columns, so it is unclear which cell g
 
 def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt) -> np.ndarray:
     """Which rows of the grid hold data. `headers` are the header and the rows that continue it."""
-    size, options = len(grid.rows), receipt.options
-    is_long = ~blank(grid.surplus, size)
-    is_lone = blank(grid.columns[:0:-1], size) & ~is_long  # Nothing after the first cell.
-    is_empty = is_lone & blank(grid.columns[:1], size) if is_lone.any() else is_lone
-    keep = ~is_empty
+    is_long = ~matching([grid.surplus])
+    is_lone = matching([grid.surplus, *grid.columns[:0:-1]])  # Nothing after the first cell.
+    keep = ~matching(grid.columns[:1], among=is_lone)
     if not keep.any():
         return keep
 
@@ -34,17 +32,17 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
         receipt.skipped(grid.rows[rows & keep], reason)
         keep[rows] = False
 
-    end = size - int(keep[::-1].argmax())
-    receipt.skipped(grid.rows[:end][is_empty[:end]], "empty")
-    is_header = np.zeros(size, bool)
+    end = len(keep) - int(keep[::-1].argmax())
+    is_empty, is_header = ~keep[:end], np.zeros_like(keep)
+    receipt.skipped(grid.rows[:end][is_empty], "empty")
     for header in headers:
         if "text" in map(kind_of, header):  # A header of numbers alone can equal a row of data.
-            is_header |= matching(grid.columns, header, size)
+            is_header |= matching(grid.columns, header)
     skip(is_header, "the header again")
 
-    if options.last_row is not None:
-        skip(grid.rows > options.last_row, "below the chosen last row")
-    elif (second := _second_table(grid, is_empty[:end], is_header, profile)) is not None:
+    if receipt.options.last_row is not None:
+        skip(grid.rows > receipt.options.last_row, "below the chosen last row")
+    elif second := _second_table(grid, is_empty, is_header, profile):
         receipt.assume(
             f"From row {grid.rows[second]} on there seems to be a second table, which was skipped.",
             "Read all rows as one table",
@@ -52,32 +50,29 @@ def data_rows(grid: Grid, headers: list[Row], profile: Profile, receipt: Receipt
         )
         keep[second:] = False
     elif any(map(any, footer := _footer(grid, end, profile))):
-        is_footer = np.arange(size) >= end - len(footer)
-        skip(is_footer, f"text below the table ({quote_row(next(filter(any, footer)))})")
-
+        reason = f"text below the table ({quote_row(next(filter(any, footer)))})"
+        skip(grid.rows >= grid.rows[end - len(footer)], reason)
     skip(_text_between(grid, is_lone & keep, is_header, profile), "a comment or a heading")
 
-    if np.count_nonzero(is_long & keep) > max(2, keep.sum() / 5):
+    if np.count_nonzero(is_long & keep) > max(2, np.count_nonzero(keep) / 5):
         raise DataError(
             "There are more cells than the table has columns in "
             f"{row_list(grid.rows[is_long & keep])}. Put quotation marks around cells that "
             "contain the separator, or choose another separator or header row."
         )
     skip(is_long, TOO_LONG)
-    if options.short_rows == "skip":
+    if receipt.options.short_rows == "skip":
         skip(grid.is_short, "fewer cells than the table has columns")
     note_short_rows(grid.rows[grid.is_short & keep], profile, receipt)
     return keep
 
 
 def note_short_rows(rows: np.ndarray, profile: Profile, receipt: Receipt) -> None:
-    if not len(rows):
-        return
     text = f"There are fewer cells than columns in {row_list(rows)}. The last were left empty."
-    if profile.is_spaced and receipt.options.short_rows is None:
+    if len(rows) and profile.is_spaced and receipt.options.short_rows is None:
         doubt = "Spaces do not show which cells are missing, so some may be in the wrong column."
         receipt.assume(f"{text} {doubt}", "Leave those rows out", short_rows="skip")
-    else:
+    elif len(rows):
         receipt.note(text)
 
 
@@ -88,8 +83,7 @@ def _is_text(row: Row, is_apart: bool, profile: Profile) -> bool:
     is_sparse = filled(row) < min(profile.fill, JUDGED_COLUMNS)
     lacks_values = (not fitting or other > fitting) if profile.value_kinds else is_sparse
     reads_as_note = is_comment(first) or (bool(FOOTNOTE.match(first)) and is_sparse)
-    is_out_of_place = profile.tally(row[:1])[1] > 0
-    signs = sum([lacks_values, reads_as_note, is_out_of_place, is_apart])
+    signs = sum([lacks_values, reads_as_note, profile.tally(row[:1])[1], is_apart])
     is_text = signs > 1 or is_rule(row) or bool(CREDIT.match(first))
     return is_text and not profile.shared_labels(row)
 
@@ -98,13 +92,12 @@ def _text_between(
     grid: Grid, is_lone: np.ndarray, is_header: np.ndarray, profile: Profile
 ) -> np.ndarray:
     """Only rows marked with # are suspected, and lone words that can hardly be a row's label."""
-    cells = grid.columns[0]
     is_apart = np.append(is_header[1:], False) | (grid.is_short & (profile.fill > 2))
-    is_suspect = np.array(pc.starts_with(cells, "#").fill_null(False))
-    is_suspect &= is_suspect.mean() <= 0.5
+    is_suspect = np.array(pc.starts_with(grid.columns[0], "#").fill_null(False))
+    is_suspect &= np.count_nonzero(is_suspect) <= len(is_suspect) / 2
     if len(grid.columns) > 1 and is_lone.any():
-        is_word = pc.match_substring_regex(cells, r"^\D|\pL{3}").fill_null(False).to_numpy()
-        is_suspect |= is_lone & is_word & (is_apart | (0 in profile.value_kinds))
+        is_word = pc.match_substring_regex(grid.columns[0], r"^\D|\pL{3}").fill_null(False)
+        is_suspect |= is_lone & is_word.to_numpy() & (is_apart | (0 in profile.value_kinds))
     if len(suspects := np.flatnonzero(is_suspect)):
         pairs = zip(grid.rows_at(suspects), is_apart[suspects], strict=True)
         is_suspect[suspects] = [_is_text(row, apart, profile) for row, apart in pairs]
@@ -124,26 +117,18 @@ def _footer(grid: Grid, end: int, profile: Profile) -> list[Row]:
     return rows[top:]
 
 
-def _second_table(
-    grid: Grid, is_empty: np.ndarray, is_header: np.ndarray, profile: Profile
-) -> int | None:
+def _second_table(grid: Grid, is_empty: np.ndarray, is_header: np.ndarray, profile: Profile) -> int:
     """Where, after an empty row and any titles, come other names or shorter rows of numbers."""
     for gap in np.flatnonzero(is_empty[:-1] & ~is_empty[1:])[:MOST_GAPS] + 1:
-        positions = np.arange(gap, min(gap + LONGEST_TITLE, len(is_empty)))
-        rows = grid.rows_at(positions)
+        rows = grid.rows_at(positions := np.arange(gap, min(gap + LONGEST_TITLE, len(is_empty))))
         first = next((at for at, row in enumerate(rows) if profile.is_data(row)), None)
         if first is None:
-            numeric = positions[list(map(_is_numeric, rows))]
+            numeric = positions[[kind_of(row[0]) == "number" for row in rows]]
             is_other = len(numeric) > 1 and bool(grid.is_short[numeric].all())
         else:
-            has_names = (
-                first > 0 and len(profile.value_kinds) > 1 and profile.is_names(rows[first - 1])
-            )
-            is_other = has_names and not is_header[gap : gap + first].any()
+            has_names = first > 0 and profile.is_names(rows[first - 1])
+            is_new = len(profile.value_kinds) > 1 and not is_header[gap : gap + first].any()
+            is_other = has_names and is_new
         if is_other and np.count_nonzero(~is_empty[:gap]) > 1:
             return int(gap)
-    return None
-
-
-def _is_numeric(row: Row) -> bool:
-    return not is_comment(row[0]) and 2 * list(map(kind_of, row)).count("number") >= span(row) > 0
+    return 0

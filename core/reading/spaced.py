@@ -11,8 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..common.errors import DataError
-from .column import LONGEST_VALUE
-from .grid import Row
+from .cells import LONGEST_VALUE, Row
 from .kinds import PLAIN_NUMBER, is_comment
 from .page import OWN_MARK, as_text
 

@@ -4,8 +4,7 @@ A word alone is not enough, since Total Recall is a film and Average is a rating
 The row's numbers must bear it out.
 """
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 
 import numpy as np
@@ -17,7 +16,7 @@ from .receipt import Receipt, row_list
 
 TOTAL = r"(?:sub-?|grand )?total[es]?|totaal|sum|summe|somme|suma|gesamt|insgesamt|合计|合計"
 STATISTICS: dict[str, Callable] = {
-    "overall|all": np.sum,
+    f"{TOTAL}|overall|all": np.sum,
     "mean|average|avg|mittelwert|moyenne|overall|all": np.mean,
     "median": np.median,
     "min|minimum": np.min,
@@ -25,19 +24,15 @@ STATISTICS: dict[str, Callable] = {
     "count": len,
     r"std|sd|st\.? ?dev|std\.? dev|standard deviation": partial(np.std, ddof=1),
 }
-ANY_WORD = "|".join([TOTAL, *STATISTICS])
 AMONG_OTHERS = r"(?i)(?:^|[ (])(?:{})(?:$|[ :.)])"
-MENTION = AMONG_OTHERS.format(ANY_WORD)
-ENDS_IN_TOTAL = rf"(?i)(?:^| )(?:{TOTAL})[ :.]*$"
-WORD_ALONE = rf"(?i)(?:{ANY_WORD})[ :.]*"
+MENTION = AMONG_OTHERS.format("|".join(STATISTICS))
 LABEL_COLUMNS, LAST_ROWS = 3, 8
 
 
 def summary_rows(columns: list[Column], rows: np.ndarray, receipt: Receipt) -> list[int]:
     """The positions of the rows that sum up other rows. `rows` are their numbers in the file."""
     numbers = [column.values for column in columns if column.values.dtype == np.float64]
-    choice = receipt.options.totals
-    if len(rows) < 3 or not numbers or choice == "keep":
+    if len(rows) < 3 or not numbers or receipt.options.totals == "keep":
         return []
     labels = _summary_labels(columns, len(rows))
     if len(rows) - 1 not in labels and _is_bare_total(columns, numbers):
@@ -49,15 +44,15 @@ def summary_rows(columns: list[Column], rows: np.ndarray, receipt: Receipt) -> l
     def described(chosen: pd.Series) -> str:
         return f"{row_list(rows[labels.index[chosen]])} ({names(labels[chosen].unique())})"
 
-    is_total = labels.str.contains(ENDS_IN_TOTAL)
-    is_plain = is_total | labels.str.fullmatch(WORD_ALONE)  # Unlike Total Recall.
+    is_total = labels.str.contains(rf"(?i)(?:^| )(?:{TOTAL})[ :.]*$")
+    is_plain = is_total | labels.str.fullmatch(rf"(?i)(?:{'|'.join(STATISTICS)})[ :.]*")
     given, agreeing, towering = _evidence(labels, is_plain.to_numpy(), numbers)
     holds = ~labels.isin(labels[agreeing <= given / 2])  # A label must be borne out every time.
-    is_sure = is_plain & (holds | labels.isin(list(columns[0].strays())))  # Or be among values.
+    is_sure = is_plain & (holds | labels.index.isin(columns[0].strays.index))  # Or be among values.
     # A last total goes stale, or covers rows that were cut.
     is_last = (labels.index > max(1, len(rows) - LAST_ROWS)) & ~labels.duplicated(keep=False)
     is_likely = holds | (is_total & is_last & ((agreeing + towering > 0) | (given == 0)))
-    if choice == "skip":
+    if receipt.options.totals == "skip":
         is_sure |= is_likely | is_plain
     if is_sure.any():
         receipt.note(f"Skipped {described(is_sure)}: a total or other summary of the data.")
@@ -72,18 +67,12 @@ def summary_rows(columns: list[Column], rows: np.ndarray, receipt: Receipt) -> l
 
 def _summary_labels(columns: list[Column], size: int) -> pd.Series:
     """By position: totals anywhere, and other statistics in a block at the bottom."""
-    found: dict[int, str] = {}
-    wordy = [c for c in columns if c.strays() or not isinstance(c.values, np.ndarray)]
+    found: dict[Hashable, str] = {}
+    wordy = [c for c in columns if len(c.strays) or not isinstance(c.values, np.ndarray)]
     for column in reversed(wordy[:LABEL_COLUMNS]):
-        values, strays = column.values, column.strays()
-        found |= {at: text for text in strays if re.search(MENTION, text) for at in strays[text]}
-        if not isinstance(values, np.ndarray):
-            texts = pd.Series(getattr(values, "categories", values))
-            if len(hits := texts[texts.str.contains(MENTION, na=False)]):
-                rows = np.flatnonzero(values.isin(hits))
-                found |= zip(rows.tolist(), values[rows].tolist(), strict=True)
-    labels = pd.Series(found, dtype=object).sort_index()
-    if labels.empty:
+        texts = column.strays if isinstance(column.values, np.ndarray) else pd.Series(column.values)
+        found |= texts[texts.str.contains(MENTION, na=False)].to_dict()
+    if (labels := pd.Series(found, dtype=object).sort_index()).empty:
         return labels
     is_last = (labels.index == np.arange(size - len(labels), size)) & (labels.index > 1)
     is_last &= ~labels.duplicated(keep=False)
@@ -110,8 +99,7 @@ def _evidence(labels: pd.Series, is_plain: np.ndarray, numbers: list[np.ndarray]
         # Which labels could stand for what: the sum since the last label, or a figure for all.
         meanings = [(ends_group, np.add.reduceat(parts, np.append(0, at))[:-1])]
         if len(rest) > 2:  # Among fewer rows, numbers agree by chance.
-            meanings += [(is_sum, rest.sum()), (is_sum, parts.sum())]
-            meanings += [(is_named, statistic(rest)) for is_named, statistic in named]
+            meanings += [(is_sum, parts.sum()), *((which, of(rest)) for which, of in named)]
             towering += own > 1.5 * abs(rest.max())
         expected = [np.where(is_named, figure, np.nan) for is_named, figure in meanings]
         rounded = [np.round(expected, decimals) for decimals in (*range(7), 12)]
@@ -123,10 +111,9 @@ def _evidence(labels: pd.Series, is_plain: np.ndarray, numbers: list[np.ndarray]
 def _is_bare_total(columns: list[Column], numbers: list[np.ndarray]) -> bool:
     """A last row that has no label, and the exact sum of many rows in every column of numbers."""
     filled = [x for x in numbers if not np.isnan(x[-1])]
-    if len(numbers[0]) < 4 or not filled:
-        return False
     has_gap = any(pd.isna(c.values[-1]) and pd.notna(c.values[-2]) for c in columns)
-    return (has_gap or (len(filled) == len(columns) > 1 and len(filled[0]) > 5)) and all(
+    is_long = len(filled) == len(columns) > 1 and len(numbers[0]) > 5
+    return bool(filled and len(numbers[0]) > 3 and (has_gap or is_long)) and all(
         np.isclose(x[-1], np.nansum(x[:-1]), 1e-9, 0) and np.nanmax(abs(x[:-1])) < 0.45 * abs(x[-1])
         for x in filled
     )

@@ -18,8 +18,8 @@ from python_calamine import (
 
 from ..common.errors import DataError
 from ..common.wording import count, names, quote
-from .grid import JUDGED_COLUMNS, Row, filled
-from .kinds import kind_of
+from .cells import Row, filled
+from .kinds import JUDGED_COLUMNS, kind_of
 from .limits import HEAD_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE, check_shape
 from .page import Page, as_text
 from .receipt import Receipt

@@ -4,8 +4,7 @@ import csv
 import re
 
 from ..common.errors import DataError
-from .column import LONGEST_VALUE
-from .grid import Row
+from .cells import LONGEST_VALUE, Row
 from .kinds import VALUES, is_comment, kind_of, usual_length
 from .limits import HEAD_ROWS, check_shape
 from .page import OWN_MARK, Page, count_lines, first_lines, lines_of
