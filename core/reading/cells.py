@@ -45,9 +45,14 @@ def matching(
     """Which rows hold these cells, or else none. Only the rows still possible are searched."""
     is_match = np.ones(len(columns[0]), bool) if among is None else among.copy()
     for cells, wanted in zip(columns, row or repeat(""), strict=False):
-        if is_match.any() and (wanted or cells.null_count < len(cells)):
-            trimmed = pc.ascii_trim_whitespace(cells if is_match.all() else cells.filter(is_match))
-            is_match[is_match] = pc.equal(trimmed, wanted).fill_null(not wanted).to_numpy()
+        if not is_match.any() or (not wanted and cells.null_count == len(cells)):
+            continue
+        if is_match.all():  # Comparing is several times quicker than trimming.
+            could = pc.less(cells, "!")
+            could = pc.or_(could, pc.starts_with(cells, wanted)) if wanted else could
+            is_match = np.array(could.combine_chunks().fill_null(True), bool)
+        trimmed = pc.ascii_trim_whitespace(cells.filter(is_match))
+        is_match[is_match] = pc.equal(trimmed, wanted).fill_null(not wanted).to_numpy()
     return is_match
 
 

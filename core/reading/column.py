@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from .cells import Cells, is_missing
+from .cells import Cells, distinct, is_missing
 from .table import ReadOptions, Style
 
 NO_CELLS = pd.Series(dtype="str")
@@ -45,10 +45,14 @@ class Column:
     def finish(self, values: Any) -> "Column":
         self.values, is_blank = values, np.asarray(pd.isna(values))
         if np.count_nonzero(is_blank) > self.cells.null_count:
-            texts = pc.utf8_trim_whitespace(self.cells.filter(is_blank)).fill_null("")
-            lost = texts.to_pandas().set_axis(np.flatnonzero(is_blank))
-            is_gap = lost.isin(list(filter(is_missing, lost.unique())))
-            self.gaps, self.strays = lost[is_gap], lost[~is_gap & (lost != "")]
+            rows = np.flatnonzero(is_blank)
+            texts, which = distinct(pc.utf8_trim_whitespace(self.cells.filter(is_blank)))
+            is_gap = np.array(list(map(is_missing, texts.to_pylist())))[which]
+            is_stray = pc.not_equal(texts, "").to_numpy(False)[which] & ~is_gap
+            self.gaps, self.strays = (
+                pd.Series(texts.take(which[at]), rows[at], "str") if at.any() else NO_CELLS
+                for at in (is_gap, is_stray)
+            )
         return self
 
     @property

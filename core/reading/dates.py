@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -36,7 +36,7 @@ GAP = r"(?:st|nd|rd|th|m(?=\d)|[年月]|\sde\s)?+[-/.,'\s]*+(?:de\s)?"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*+[.,\s]+)?"
 TIME_OF_DAY = (
     rf"(?:(?:,|\sat)?(?:t|\s+(?=\d+:))(?P<hour>\d\d?):?{CLOCK}\s?(?:z|utc|gmt)?"
-    r"(?:(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
+    r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?"
 ).replace(r"\d", "[0-9]")
 DATE = re.compile(
     rf"{WEEKDAY}(?P<a>{PART})(?P<gap>{GAP})(?P<b>{PART})(?:{GAP}(?P<c>{PART})日?)?{TIME_OF_DAY}"
@@ -50,6 +50,12 @@ LAYOUTS = {
     **dict.fromkeys(["nY", "bY", "bn"], "my"),
 }
 ORDERS = {"month": "mdy", "day": "dmy", "year": "ymd"}
+SHORT_DATES = {"year": "my", "day": "md"}  # Jan 05
+MEANINGS = {
+    "date_order": "{way} first ({day})",
+    "short_dates": "a month and a {way} ({day})",
+    "last_year": "{day:.4} (no year is after {way})",
+}
 SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "us")
 USUAL_LAST_YEAR, LEAP_YEAR = 2039, 2000
 
@@ -71,7 +77,8 @@ def _sorts(match: re.Match) -> str:
     def sort(part: str) -> str:
         if part.isdigit():
             return "Y" if len(part) == 4 else "n"
-        return "b" if part in MONTHS or part[1:].isdigit() else "?"
+        is_quarter = part[1:].isdigit() and 4 in map(len, match.group("a", "b"))  # Unlike Q1-02.
+        return "b" if part in MONTHS or is_quarter else "?"
 
     return "".join(map(sort, filter(None, match.group("a", "b", "c"))))
 
@@ -83,42 +90,32 @@ def read_dates(column: Column, compact: bool = False) -> Column:
     texts, text_of_cell = distinct(column.cells)
     tidy = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
     found = list(shapes(tidy, partial(date_in, compact=compact)))
-    dated = [(shape.rows, _sorts(shape.understood), [*_numbers(shape)]) for shape in found]
+    dated = [(shape.rows, _sorts(shape.understood), [*_numbers(shape), 1]) for shape in found]
     examples = {_sorts(shape.understood): shape.example for shape in found}
 
-    def days(date_order: str = "month", short_dates: str = "year", last_year: int = 2039) -> Days:
-        layouts = LAYOUTS | dict.fromkeys(["nnY", "nnn"], ORDERS[date_order])
-        layouts["bn"] = "md" if short_dates == "day" else "my"
+    @cache
+    def days(order: str, short: str = "year", last_year: int = USUAL_LAST_YEAR) -> Days:
+        layouts = LAYOUTS | {"nnY": ORDERS[order], "nnn": ORDERS[order], "bn": SHORT_DATES[short]}
         parts = np.full((3, len(texts)), [[LEAP_YEAR], [0], [1]])
         for rows, sorts, numbers in dated:
-            for part, values in zip(layouts[sorts], [*numbers, 1], strict=False):
+            for part, values in zip(layouts[sorts], numbers, strict=False):
                 parts["ymd".index(part), rows] = values
         return _existing(parts, last_year)
 
-    chosen: dict[str, Any] = {}
-    for option, wording, ways, sorts in (
-        ("date_order", "{way} first ({day})", _orders, {"nnY", "nnn"}),
-        ("short_dates", "a month and a {way} ({day})", _month_companions, {"bn"}),
-        ("last_year", "{day:.4} (no year is after {way})", _centuries, {"nnn", "nbn", "bnn", "bn"}),
-    ):
-        if example := next((examples[x] for x in examples if x in sorts), None):
-            reading = cache(lambda way, option=option: days(**chosen, **{option: way}))
-            readings = {way: reading(way) for way in ways(reading, example, column)}
-            chosen[option] = _settle(option, wording, readings, texts, column)
-    if chosen.get("short_dates") != "day" and (last := chosen.get("last_year")):
+    settle = partial(_settle, column, texts)
+    order, short, last = "month", "year", USUAL_LAST_YEAR
+    if example := examples.get("nnY", examples.get("nnn")):
+        order = settle("date_order", _orders(days, example, column), days)
+    if "'" not in examples.get("bn", "'"):
+        short = settle("short_dates", SHORT_DATES, partial(days, order))
+    if short == "year" and any("Y" not in sorts for sorts in examples):
+        in_century = partial(days, order, short)
+        last = settle("last_year", _centuries(in_century, column), in_century)
         column.remarks.append(f"two digits were read as a year from {last - 99} to {last}")
-    if chosen.get("short_dates") != "day" and any(len(sorts) < 3 for sorts in examples):
+    if short == "year" and any(len(sorts) < 3 for sorts in examples):
         column.remarks.append("dates without a day were set to the first of their period")
-
-    seconds = np.zeros(len(texts))
-    for shape in (shape for shape in found if shape.understood["hour"]):
-        zone, time = shape.understood["zone"] or "", seconds_in(shape)
-        offset = 3600 * np.abs(shape.number("zone")) + 60 * shape.number("zone_minute")
-        seconds[shape.rows] = np.where(time > 86_400, np.nan, time)
-        seconds[shape.rows] += offset if "-" in zone else -offset
-    if any(shape.understood["zone"] for shape in found):
-        column.remarks.append("times with a time zone were converted to UTC")
-    return column.finish((days(**chosen) + np.rint(seconds * 1e6).astype("m8[us]"))[text_of_cell])
+    times = _times_of_day(found, len(texts), column)
+    return column.finish((days(order, short, last) + times)[text_of_cell])
 
 
 def read_day_counts(column: Column) -> Column | None:
@@ -139,6 +136,18 @@ def _numbers(shape: Shape) -> Iterator[np.ndarray | int]:
             yield 3 * shape.cut(start + 1, end).cast(pa.int64()).to_numpy() - 2
         else:
             yield shape.number(group)
+
+
+def _times_of_day(found: list[Shape], size: int, column: Column) -> np.ndarray:
+    seconds = np.zeros(size)
+    for shape in (shape for shape in found if shape.understood["hour"]):
+        time = seconds_in(shape)
+        ahead = 3600 * shape.number("zone_hour") + 60 * shape.number("zone_minute")
+        ahead *= -1 if shape.understood["sign"] == "-" else 1
+        seconds[shape.rows] = np.where(time > 86_400, np.nan, time - ahead)
+    if any(shape.understood["sign"] for shape in found):
+        column.remarks.append("times with a time zone were converted to UTC")
+    return np.rint(seconds * 1e6).astype("m8[us]")
 
 
 def _existing(parts: np.ndarray, last_year: int) -> Days:
@@ -166,11 +175,7 @@ def _orders(days: Callable[[str], Days], example: str, column: Column) -> list[s
     return [*orders, "year"] if is_closer or len(years) > len(others) else orders
 
 
-def _month_companions(_: Callable, example: str, __: Column) -> list[str]:
-    return ["year"] if "'" in example else ["year", "day"]
-
-
-def _centuries(days: Callable[[int], Days], _: str, column: Column) -> list[int]:
+def _centuries(days: Callable[[int], Days], column: Column) -> list[int]:
     """The usual century is doubted if it puts dates in the future, or far from the others."""
     now, precedent = datetime.date.today().year, column.precedent.get("last_year", USUAL_LAST_YEAR)
     usual, past = _years(days(USUAL_LAST_YEAR)), _years(days(now))
@@ -182,19 +187,21 @@ def _centuries(days: Callable[[int], Days], _: str, column: Column) -> list[int]
 
 
 def _settle(
-    option: str, wording: str, readings: dict[Any, Days], texts: pa.Array, column: Column
+    column: Column, texts: pa.Array, option: str, ways: Iterable, days: Callable[[Any], Days]
 ) -> Any:
     """The way under which most dates exist. If several do, and differ, the column is in doubt."""
-    most = max(len(_years(days)) for days in readings.values())
-    best = [way for way, days in readings.items() if len(_years(days)) == most]
-    ways = list({readings[way].tobytes(): way for way in reversed(best)}.values())
-    if len(ways) > 1:
-        ways.sort(key=best.index)
-        at = np.sum([readings[way].view(int) != readings[ways[0]].view(int) for way in ways], 0)
+    existing = {way: np.count_nonzero(~np.isnat(days(way))) for way in ways}
+    best = [way for way in existing if existing[way] == max(existing.values())]
+    readings: dict[Any, np.ndarray] = {}
+    for way in best:
+        if not any(np.array_equal(days(way).view(int), seen) for seen in readings.values()):
+            readings[way] = days(way).view(int)
+    if len(readings) > 1:
+        at = int(np.sum([x != readings[best[0]] for x in readings.values()], axis=0).argmax())
         meanings = {
-            way: wording.format(way=way, day=str(readings[way][at.argmax()])) for way in ways
+            way: MEANINGS[option].format(way=way, day=str(days(way)[at])) for way in readings
         }
-        return column.choose(option, texts[int(at.argmax())].as_py(), meanings)
+        return column.choose(option, texts[at].as_py(), meanings)
     if len(best) == 1 or option == "last_year":
         column.style[option] = best[0]
     if len(best) == 1 and option == "date_order":

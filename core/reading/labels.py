@@ -50,7 +50,7 @@ def read_labels(column: Column) -> Column:
 
     categories = pd.Index(sorted(chosen.values()), dtype="str")
     codes = categories.get_indexer(pd.Index([chosen.get(key) for key in keys], dtype="str"))
-    return column.finish(pd.Categorical.from_codes(codes[text_of_cell], categories))
+    return column.finish(pd.Categorical.from_codes(codes, categories).take(text_of_cell))
 
 
 def _tidy(text: str) -> str:

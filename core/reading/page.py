@@ -60,7 +60,7 @@ class Page:
         check_shape(lines - HEAD_ROWS, max(width, length - 1))
         list(islice(above := self._rows(self._first_lines), start))
         offset = len("".join(self._first_lines[: above.line_num]).encode())
-        table, odd = self._split(pa.py_buffer(self.text)[offset:], length)
+        table, odd = self._split(pa.py_buffer(self.text)[offset:], length, lines - above.line_num)
         rows = np.arange(start + 1, start + 1 + len(table) + len(odd))
         if start + len(rows) < lines:
             self._check_quotes(start)
@@ -77,7 +77,8 @@ class Page:
             text = as_text(map(fitted, odd, self._rows(odd.values())), self.mark, self.quote)
             places = np.append(np.delete(np.arange(len(rows)), list(odd)), list(odd))
             table = pa.concat_tables(
-                [table, self._split(pa.py_buffer(text), reach + 1)[0]], promote_options="default"
+                [table, self._split(pa.py_buffer(text), reach + 1, len(odd))[0]],
+                promote_options="default",
             )
             table = table if min(odd) + len(odd) == len(rows) else table.take(places.argsort())
         empty = pa.chunked_array([pa.nulls(len(rows), pa.string())])
@@ -86,7 +87,7 @@ class Page:
         surplus = pc.binary_join_element_wise(*beyond, " ") if beyond else empty
         return Grid(columns[:width], surplus, rows, is_short)
 
-    def _split(self, text: pa.Buffer, length: int) -> tuple[pa.Table, dict[int, str]]:
+    def _split(self, text: pa.Buffer, length: int, lines: int) -> tuple[pa.Table, dict[int, str]]:
         """The rows of this length, and by position the text of the odd ones."""
         types = dict.fromkeys(map(str, range(length)), pa.string())
         odd: dict[int, str] = {}
@@ -101,13 +102,15 @@ class Page:
         read = arrow_csv.ReadOptions(block_size=block, column_names=list(types))
         parse = arrow_csv.ParseOptions(delimiter=self.mark, quote_char=self.quote)
         parse.ignore_empty_lines = False
-        parse.newlines_in_values = self.quote.encode() in self.text
         convert = arrow_csv.ConvertOptions(column_types=types, null_values=[""], check_utf8=False)
         convert.strings_can_be_null = True
         with suppress(pa.ArrowInvalid):
-            return arrow_csv.read_csv(text, read, parse, convert), odd
-        # With threads, Arrow would not say where the odd rows are.
+            if len(table := arrow_csv.read_csv(text, read, parse, convert)) == lines:
+                return table, odd
+            del table
+        # Not every line is a full row. With threads, Arrow would not say where the odd ones are.
         read.use_threads, parse.invalid_row_handler = False, set_aside
+        parse.newlines_in_values = True
         return arrow_csv.read_csv(text, read, parse, convert), odd
 
     def _check_quotes(self, start: int) -> None:

@@ -63,7 +63,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if not encoding:
         decoded = UnicodeDammit(data, user_encodings=ASSUMED_ENCODINGS)
         found = str(decoded.original_encoding)
-        return data if found == "utf-8" else str(decoded.unicode_markup).encode(), found
+        return decoded.markup if found == "utf-8" else str(decoded.unicode_markup).encode(), found
     try:
         return data.decode(encoding).encode(), encoding
     except (LookupError, ValueError) as error:

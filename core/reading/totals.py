@@ -70,8 +70,11 @@ def _summary_labels(columns: list[Column], size: int) -> pd.Series:
     found: dict[Hashable, str] = {}
     wordy = [c for c in columns if len(c.strays) or not isinstance(c.values, np.ndarray)]
     for column in reversed(wordy[:LABEL_COLUMNS]):
-        texts = column.strays if isinstance(column.values, np.ndarray) else pd.Series(column.values)
-        found |= texts[texts.str.contains(MENTION, na=False)].to_dict()
+        is_labels = not isinstance(column.values, np.ndarray)
+        texts = pd.Series(column.values, copy=False) if is_labels else column.strays
+        different = pd.Series(texts.cat.categories) if texts.dtype == "category" else texts
+        if len(hits := different[different.str.contains(MENTION, na=False)]):
+            found |= texts[texts.isin(hits)].to_dict()
     if (labels := pd.Series(found, dtype=object).sort_index()).empty:
         return labels
     is_last = (labels.index == np.arange(size - len(labels), size)) & (labels.index > 1)

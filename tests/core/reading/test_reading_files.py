@@ -65,6 +65,11 @@ def test_encodings(encoding, plain_rows):
     assert frame.tail(2).to_dict("list") == {"x": ["Größe €", "£"], "y": [-2, -3]}
 
 
+def test_utf_16_that_is_cut_inside_a_character_is_refused():
+    with pytest.raises(DataError, match="encoding"):
+        read_table("x,y\n1,2\n3,5\n".encode("utf-16")[:-1])
+
+
 def test_any_other_encoding_can_be_named():
     data = "цена,y\n1,2\n".encode("cp1251")
     assert list(read_table(data, ReadOptions(encoding="cp1251")).frame) == ["цена", "y"]
