@@ -32,8 +32,9 @@ def read_columns(columns: dict[str, Column]) -> dict[str, Any]:
     shown: dict[str, Any] = {}
 
     def read(name: str) -> None:
-        with np.errstate(over="ignore", invalid="ignore"):
-            columns[name] = column = _read(name, columns[name].afresh(**shown))
+        settled = {x: getattr(columns[name].options, x) or value for x, value in shown.items()}
+        with np.errstate(all="ignore"):
+            columns[name] = column = _read(name, columns[name].afresh(**settled))
         if not column.doubts:
             column.cells = None  # The text takes more room than the values.
 
@@ -42,7 +43,7 @@ def read_columns(columns: dict[str, Column]) -> dict[str, Any]:
         list((pool.map if is_long else map)(read, columns))
     for option in ("decimal", "date_order"):
         sure = {c.style.get(option) for c in columns.values() if option not in c.doubts} - {None}
-        if len(sure) == 1 and not any(getattr(c.options, option) for c in columns.values()):
+        if len(sure) == 1:
             shown[option] = sure.pop()
             for name in [name for name, column in columns.items() if column.doubts]:
                 read(name)

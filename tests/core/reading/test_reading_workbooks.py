@@ -55,6 +55,11 @@ def test_errors_and_formulas_without_a_result_are_noted():
     assert "`#DIV/0!` (row 3)" in notes(table) and "1 formula with no saved result" in notes(table)
 
 
+def test_a_stored_fraction_settles_the_mark_of_a_column_of_text():
+    table = read_book(data=[["x", "y"], [1.5, "1,250"], [2.5, "2,500"]])
+    assert (columns(table)["y"], table.assumptions) == ([1250, 2500], ())
+
+
 def test_a_stored_number_is_never_regrouped():
     table = read_book(data=[["x", "y"], [1.234, "1,5"], [2.345, "2,5"]])
     assert (columns(table), table.assumptions) == ({"x": [1.234, 2.345], "y": [1.5, 2.5]}, ())
