@@ -47,7 +47,8 @@ def headings(
         row = _with_groups(row, head[header - 1])
     # Under two rows of names, pandas gives the first column's name a row of its own.
     *stack, last = head[:start][-3:]
-    if start > header + 1 and list(map(filled, stack)) == [len(row), len(row)] and span(last) == 1:
+    is_stacked = 1 < start - header <= 4 and list(map(filled, stack)) == [len(row), len(row)]
+    if is_stacked and span(last) == 1:
         row = [last[0], *row[1:]]
     # Rows that all run past the header hold more columns. If only some do, they are faulty.
     reach = min(max(map(span, data), default=0), length) if length > len(row) else length

@@ -242,6 +242,11 @@ def test_a_stacked_header_names_its_first_column_last(header, names):
     assert (list(frame), len(frame)) == (names, 3)
 
 
+def test_the_last_of_many_settings_under_the_header_is_no_name():
+    settings = "Code,AB|Source,CD|Unit,EF|Released,today|Notes,"
+    assert list(read(f"year,rate|{settings}|2001,1|2002,4|2003,2|2004,3|2005,3").frame)[0] == "year"
+
+
 def test_a_sentence_with_a_number_in_it_is_a_footer():
     table = read("a b c d e|1 2 3 4 5|2 3 4 5 7|4 1 2 2 1|Nothing was measured in 1990")
     assert len(table.frame) == 3 and "text below" in notes(table)
