@@ -244,7 +244,8 @@ def test_a_stacked_header_names_its_first_column_last(header, names):
 
 def test_the_last_of_many_settings_under_the_header_is_no_name():
     settings = "Code,AB|Source,CD|Unit,EF|Released,today|Notes,"
-    assert list(read(f"year,rate|{settings}|2001,1|2002,4|2003,2|2004,3|2005,3").frame)[0] == "year"
+    table = read(f"year,rate|{settings}|2001,1|2002,4|2003,2|2004,3|2005,3")
+    assert list(table.frame) == ["year", "rate"]
 
 
 def test_a_sentence_with_a_number_in_it_is_a_footer():
