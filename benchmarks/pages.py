@@ -44,7 +44,7 @@ STOPWATCH = """() => { window.lap = new Promise((done, fail) => {
     const changed = () => {
         requestAnimationFrame(() => last = performance.now());
         clearTimeout(timer);
-        timer = setTimeout(finish, 120);
+        timer = setTimeout(finish, 250);
     };
     const watcher = new MutationObserver(changes =>
         changes.every(({target}) => target.parentElement?.closest('.stage')) || changed());
