@@ -1,17 +1,30 @@
 """Whether a model is any good on rows that it has not seen, and the next thing to try."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from .common.errors import DataError
+from .common.lazy import kept, lazy
 from .common.reporting import stage
 from .common.wording import names, number, percent, sentences
 from .data.examples import Examples
+from .design.design import Design
 from .solving.problem import Problem
-from .validation import Fit, Score, affordable_degrees, affordable_rows, mark, score, sweep
+from .validation import (
+    Errors,
+    Fit,
+    Score,
+    affordable_degrees,
+    affordable_rows,
+    exact_fit,
+    mark,
+    score,
+    sweep,
+)
 from .validation.sweeping import AS_GOOD
 from .verdict import Fix, more_penalty
 
@@ -36,6 +49,59 @@ class Alternative:
 
 
 @dataclass(frozen=True, eq=False)
+class Neighbours:
+    """Other degrees and penalties to try for a design. They are the same whatever its own λ is."""
+
+    design: Design
+    scaling: str = "zscore"
+    centre: bool = True
+    highest_degree: int = 1
+
+    @lazy
+    def _problem(self) -> Problem:
+        return Problem(self.design, self.scaling, self.centre)
+
+    @lazy
+    def _degrees(self) -> list[int]:
+        return affordable_degrees(self._problem, min(self.highest_degree, self.design.degree + 3))
+
+    @kept
+    def _errors(self, degrees: Sequence[int], l2s: Sequence[float]) -> Errors:
+        rows = affordable_rows(self._problem, self._degrees[-1])
+        return sweep(self._problem, degrees, l2s, rows)
+
+    @kept
+    def _scored(self, degree: int, l2: float) -> tuple[Score, float]:
+        """With its training error."""
+        other, examples = self._problem.at(degree, l2), self.design.examples
+        return _without_rows(score(other)), mark(exact_fit(other), examples, examples).error
+
+    def best_for(self, problem: Problem, training: float) -> Alternative | None:
+        """The most promising one, found on a sample if need be, and scored on every row."""
+        l2s = (0.0, *(10.0**power for power in range(-2, len(str(problem.examples.m)))))
+        errors = self._errors(tuple(self._degrees), l2s)
+        if errors.best is None:
+            return None
+        row, column = divmod(errors.best, len(l2s))
+        degree, l2, own = self._degrees[row], l2s[column], None
+        if problem.l2 in l2s:
+            own = errors.part((row, l2s.index(problem.l2)))
+        elif degree != self.design.degree:
+            own = self._errors((degree,), (problem.l2,))
+        if own and own.ranked and own.validation <= AS_GOOD * errors.validation[row, column]:
+            l2 = problem.l2  # One change is easier to learn from than two.
+        if not (fix := change_to(problem, degree, l2)):
+            return None
+        found, its_training = self._scored(degree, l2)
+        return Alternative(fix, found, its_training > training)
+
+
+def _without_rows(found: Score) -> Score:
+    """Its errors alone, which are small enough to keep."""
+    return replace(found, predictions=np.empty(0), folds=np.empty(0, dtype=np.intp))
+
+
+@dataclass(frozen=True, eq=False)
 class Assessment:
     """`score` has the unseen error and the baseline. It is None where there is no fair one."""
 
@@ -48,14 +114,14 @@ class Assessment:
 
 
 def assess(
-    problem: Problem, fit: Fit, highest_degree: int = 1, giveaways: Sequence[str] = ()
+    problem: Problem, fit: Fit, neighbours: Neighbours, giveaways: Sequence[str] = ()
 ) -> Assessment:
-    """`fit` is the problem's exact one. Degrees up to the highest are tried as alternatives.
+    """`fit` is the problem's exact one, and `neighbours` are its design's.
 
     `giveaways` are features from which the target can be read straight off.
     """
     training, name = mark(fit, problem.examples, problem.examples).error, problem.family.error_name
-    with stage(0, 4):
+    with stage(0, 3):
         found = score(problem) if fit.status == "converged" else None
     if giveaways and len(giveaways) < len(problem.examples.encoder.features):
         reason = (
@@ -80,13 +146,15 @@ def assess(
         )
         return Assessment("too good", "Too good to be true", reason, training, found)
 
-    with stage(1, 2):
-        other = _best_alternative(problem, found, highest_degree)
+    other = None
+    with stage(1, 3), suppress(DataError):  # One that is past a limit is no fault of this model.
+        other = neighbours.best_for(problem, training)
     kind, headline, reason = _diagnose(training, found, other, name)
-    tried = other, _on_the_other_scale(problem)
+    with stage(2, 3):
+        tried = other, _on_the_other_scale(problem)
     helpful = [each for each in tried if each and _helps(each, found)]
     helpful.sort(key=lambda each: each.score.error)
-    advice = _outlook(helpful[0], found, name) if helpful else _advice(kind)
+    advice = _outlook(helpful[0], found, name) if helpful else _advice(kind, problem)
     fixes = tuple(each.fix for each in helpful)
     return Assessment(kind, headline, sentences(reason, advice), training, found, fixes)
 
@@ -131,36 +199,11 @@ def _outlook(other: Alternative, found: Score, name: str) -> str:
     return f"With {change}, the unseen {name} falls by {share}, to {number(other.score.error)}."
 
 
-def _advice(kind: Kind) -> str:
+def _advice(kind: Kind, problem: Problem) -> str:
     if kind == "overfit":
-        return "Try fewer features, or more rows."
+        several = len(problem.examples.encoder.features) > 1
+        return "Try fewer features, or more rows." if several else "Try more rows."
     return "No other setting that was tried does clearly better."
-
-
-def _best_alternative(problem: Problem, found: Score, highest_degree: int) -> Alternative | None:
-    """The most promising degree and λ, found on a sample if need be, and scored on every row."""
-    design, m = problem.design, problem.examples.m
-    degrees = affordable_degrees(problem, min(highest_degree, design.degree + 3))
-    l2s = sorted({0.0, problem.l2, *(10.0**power for power in range(-2, len(str(m))))})
-    try:
-        errors = sweep(problem, degrees, l2s, affordable_rows(problem, degrees[-1]))
-        if errors.best is None:
-            return None
-        row, column = divmod(errors.best, len(l2s))
-        own = l2s.index(problem.l2)
-        if errors.ranked[row, own] and (
-            errors.validation[row, own] <= AS_GOOD * errors.validation[row, column]
-        ):
-            column = own  # One change is easier to learn from than two.
-        degree, l2 = degrees[row], l2s[column]
-        if not (fix := change_to(problem, degree, l2)):
-            return None
-        is_simpler = (
-            errors.training[row, column] > errors.training[degrees.index(design.degree), own]
-        )
-        return Alternative(fix, score(problem.at(degree, l2)), bool(is_simpler))
-    except DataError:  # The alternative is past a limit, which is no fault of this model.
-        return None
 
 
 def change_to(problem: Problem, degree: int, l2: float) -> Fix | None:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 import core
-from core.assessment import Assessment, assess
+from core.assessment import Assessment, Neighbours, assess
 from core.common.errors import NoRoom
 from core.common.limits import HIGHEST_DEGREE
 from core.common.reporting import stage
@@ -74,13 +74,14 @@ def _on_same_rows(model: Settings, yours: Settings) -> Settings:
 
 def _judge(analysis: Analysis, pinned: tuple[Pin, ...], scores: PinnedScores) -> Judgement | str:
     s, problem, rivals = analysis.settings, analysis.overall, []
+    highest = HIGHEST_DEGREE if analysis.topic.degree else 1
     try:
         with stage(0, 2 if pinned else 1):
             assessment = analysis.result(
                 _assess,
                 problem,
                 analysis.result(exact_fit, problem) if s.all_classes else problem.exact,
-                HIGHEST_DEGREE if analysis.topic.degree else 1,
+                analysis.result(Neighbours, problem.design, s.scaling, s.centre, highest),
                 analysis.source.profile,
                 tuple(name for name in s.features if isinstance(name, str)),
             )
@@ -105,10 +106,14 @@ def _judge(analysis: Analysis, pinned: tuple[Pin, ...], scores: PinnedScores) ->
 
 
 def _assess(
-    problem: core.Problem, fit: Fit, degree: int, profile: TableProfile, columns: tuple[str, ...]
+    problem: core.Problem,
+    fit: Fit,
+    others: Neighbours,
+    profile: TableProfile,
+    columns: tuple[str, ...],
 ) -> Assessment:
     giveaways = profile.giveaways(problem.examples.target.name, list(columns))
-    return assess(problem, fit, degree, giveaways)
+    return assess(problem, fit, others, giveaways)
 
 
 def _rival(

@@ -2,14 +2,16 @@ import numpy as np
 import pytest
 
 import core
-from core.assessment import assess
+from core.assessment import Neighbours, assess
 from core.common.wording import number
 from core.validation import exact_fit
 
 
 def assessed(X, y, degree=1, l2=0.0, giveaways=(), **options):
     problem = core.Problem(core.Design(core.prepare(X, y, **options), degree), l2=l2)
-    return assess(problem, exact_fit(problem), 12, giveaways)
+    return assess(
+        problem, exact_fit(problem), Neighbours(problem.design, highest_degree=12), giveaways
+    )
 
 
 def wave(random, m):
@@ -68,3 +70,18 @@ def test_a_log_that_does_harm_is_the_first_thing_to_undo(random):
     x = random.lognormal(0, 0.8, 300)
     found = assessed(x, 10 * x + random.uniform(0, 1, 300), log_target=True)
     assert found.fixes[0].options == {"log_target": False}
+
+
+@pytest.mark.parametrize("kind", ["linear", "logistic"])
+def test_neighbours_are_searched_once_and_advise_each_penalty_afresh(random, monkeypatch, kind):
+    x, y = wave(random, 200)
+    y = y + random.logistic(size=200) / 4 > 0 if kind == "logistic" else y
+    design = core.Design(core.prepare(x, y, kind), 2)
+    neighbours, grids, sweep = Neighbours(design, highest_degree=12), [], core.assessment.sweep
+    for l2 in (0.3, 3, 10, 300):
+        problem, alone = core.Problem(design, l2=l2), assessed(x, y, 2, l2, kind=kind)
+        with monkeypatch.context() as patch:
+            patch.setattr("core.assessment.sweep", lambda *a: grids.append(len(a[1])) or sweep(*a))
+            found = assess(problem, problem.exact, neighbours)
+        assert (found.reason, found.fixes) == (alone.reason, alone.fixes)
+    assert sum(degrees > 1 for degrees in grids) == 1
