@@ -184,10 +184,12 @@ def _descend(
     start: Start,
     seconds: float,
 ) -> core.Descent:
-    started = time.perf_counter()
+    # A busy host must not cut a drag's descent short.
+    clock = time.thread_time if seconds == SECONDS_HURRIED else time.perf_counter
+    started = clock()
 
     def watch(done: int, planned: int) -> bool:
-        if (elapsed := time.perf_counter() - started) > SECONDS_UNREPORTED:
+        if (elapsed := clock() - started) > SECONDS_UNREPORTED:
             report(max(done / planned, elapsed / seconds))
         return elapsed > seconds
 

@@ -59,8 +59,6 @@ def regression_page(topic: Topic) -> None:
     elif fitted:
         _show_results(*fitted)
     links.publish_settings(choices)
-    if not is_learning:
-        _link_onwards(topic)
 
 
 def _is_learning(topic: Topic) -> bool:
@@ -105,7 +103,6 @@ def _set_up(choices: Choices) -> tuple[Analysis, DeltaGenerator] | None:
                 target_control(choices, None)
         st.info(choices.unsuited(error) + advice)
     else:
-        question.ask_target(choices, settings.target)
         with st.sidebar:
             for_dials = show_controls(choices, settings)
         try:
@@ -114,6 +111,7 @@ def _set_up(choices: Choices) -> tuple[Analysis, DeltaGenerator] | None:
         except DataError as error:
             with for_dials:
                 show_dials(choices, settings)
+            question.ask_target(choices, settings.target)
             if isinstance(error, NoRoom):
                 show_refusal(error, "this fit")
             else:
@@ -154,12 +152,16 @@ def _show_results(analysis: Analysis, for_dials: DeltaGenerator) -> None:
                 show_dials(analysis.choices, analysis.settings)
         verdicts = st.container(key=f"verdicts-{name}")
         view = _pick_view(key, name, list(tabs[name]))
-        if name not in (FIRST_TAB, IMPROVE):  # Improving a model needs no descent.
+        # Improving a model needs only the exact fit, so there no descent is run or judged.
+        body, foot = st.container(), st.container()
+        if name not in (FIRST_TAB, IMPROVE):
             with verdicts, explained():
-                verdict.show(analysis)
-        with st.container(), explained():
+                verdict.show(analysis, foot)
+        with body, explained():
             tabs[name][view](analysis)
-        if name == IMPROVE:
+        if name == FIRST_TAB:
+            _link_onwards(analysis.topic)
+        elif name == IMPROVE:
             with verdicts:
                 second_verdict.show(analysis, view)
         elif name == "Predict":

@@ -27,7 +27,7 @@ from ...verdict import Fix
 from .comparing import Trial, standing
 from .contours import Columns
 
-MOST_WEIGHTS = 12
+MOST_WEIGHTS = 6
 LARGER_SAMPLE = 10
 EVERY = slice(None)
 

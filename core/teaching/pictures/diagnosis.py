@@ -22,7 +22,7 @@ from .contours import Columns
 from .plotted import Numbering, histogram, row_tips
 from .scene import MOST_TIP_FEATURES, Axis, Scene
 
-MOST_EFFECTS = 25
+MOST_EFFECTS = 12
 FEWEST_ROWS = 10
 # Beyond this, e to the power could not be drawn.
 WILDEST_LOG_ODDS = 700
@@ -32,7 +32,7 @@ WEAKEST_CORRELATION = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Intervals:
-    """`effects` has the `table`'s largest weights, for a change of one σ in each term."""
+    """`effects` has some of the `table`'s weights, largest first, for one σ of each term."""
 
     table: pd.DataFrame
     effects: pd.DataFrame
@@ -58,7 +58,7 @@ def intervals(problem: Problem) -> Intervals:
 
 def _largest(effects: pd.DataFrame) -> pd.DataFrame:
     largest = np.argsort(-effects["coefficient"].abs().to_numpy())[:MOST_EFFECTS]
-    return effects.iloc[np.sort(largest)]
+    return effects.iloc[largest]
 
 
 def odds_ratios(problem: Problem) -> Intervals:

@@ -34,7 +34,10 @@ def _affordable(problem: Problem) -> int:
 
 
 def more_rows(problem: Problem, test: Examples | None = None) -> tuple[Rows, Errors, str]:
-    """The errors as the rows grow. The last point is the model itself."""
+    """The errors as the rows grow. The last point is the model itself.
+
+    Where too few points would have a minimum, all are given a penalty.
+    """
     examples, sample = problem.examples, problem.examples.sample(_affordable(problem))
     with stage(0, 5):
         whole = Trial.of(problem, test)
@@ -43,6 +46,11 @@ def more_rows(problem: Problem, test: Examples | None = None) -> tuple[Rows, Err
     # λ stays as it is, since the question is what this very λ would do with fewer rows.
     with stage(1, 2):
         sizes, fewer = learning_curve(problem.on(sample), test=test)
+    missing = int(np.count_nonzero(~fewer.ranked[:-1]))
+    if 2 * missing > len(sizes) and not problem.l2:
+        sizes, errors, finding = more_rows(replace(problem, l2=1.0), test)
+        why = "On fewer rows your model mostly has no minimum, so this is the same one with λ = 1."
+        return sizes, errors, f"{why} {finding}"
     errors = replace(
         fewer,
         training=np.append(fewer.training[:-1], whole.training),
@@ -60,6 +68,8 @@ def more_rows(problem: Problem, test: Examples | None = None) -> tuple[Rows, Err
         finding += "Such a gap is usually variance, which more rows would lessen."
     else:
         finding += "The two have about met, so what is left is mostly bias or noise."
+    if missing:
+        finding += f" Not drawn: {count(missing, 'size')} at which a fit has no minimum."
     return np.append(sizes[:-1], examples.m), errors, finding
 
 

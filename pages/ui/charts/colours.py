@@ -3,6 +3,8 @@
 DESCENT, EXACT, GREY, WRONG = "#E0701A", "#3584E4", "#868C94", "#E5484D"
 TEAL, PURPLE, GOLD = "#1A9E8F", "#A565D6", "#C9A227"
 OWN = "#2E9E4F"  # What the learner moves.
+# The colour of the page's text, in either theme.
+INK = "currentColor"
 CLASS_COLOURS = [TEAL, PURPLE]
 # An odd number of them, so that with dots and diamonds in turn no two of 20 classes look alike.
 MANY_CLASS_COLOURS = [

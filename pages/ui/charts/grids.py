@@ -9,15 +9,13 @@ from core.common.wording import count, number
 from core.teaching.pictures.choosing import Grid
 from core.validation import ROUNDING
 
-from .colours import EXACT, GREY, PURPLE, WRONG
+from .colours import EXACT, GREY, INK, PURPLE, WRONG
 from .figure import Data, Figure, Plane, Scale
 from .marks import rows
 
 # An error this many times the lowest gets half of the deepest shade.
 HALF_SHADED = 1.1
 MOST_LETTERS_ACROSS = 32
-# The colour of the page's text, in either theme.
-INK = "currentColor"
 
 
 def _grid_layers(plane: Plane) -> list[alt.Chart]:

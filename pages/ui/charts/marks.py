@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from .colours import DASHED, DASHES, EXACT, GREY
+from .colours import DASHED, DASHES, EXACT, GREY, INK
 from .figure import Data, Plane, blank, named
 
 
@@ -38,9 +38,9 @@ def mark_layers(plane: Plane) -> list[alt.Chart]:
     level, upright = named("level").encode(plane.y), named("upright").encode(plane.x)
     diamond = plane.at("diamond")
     labels = [
-        level.mark_text(color=colour, fontSize=12, align="left", baseline="top", x=4, dy=3),
-        upright.mark_text(color=colour, fontSize=12, align="right", y=10, dx=-5),
-        diamond.mark_text(color=colour, fontSize=12, fontWeight=600, dy=-16),
+        level.mark_text(color=INK, fontSize=12, align="left", baseline="top", x=4, dy=3),
+        upright.mark_text(color=INK, fontSize=12, align="right", y=10, dx=-5),
+        diamond.mark_text(color=INK, fontSize=12, fontWeight=600, dy=-16),
     ]
     return [
         level.mark_rule(color=colour, strokeDash=DASHED, clip=True),

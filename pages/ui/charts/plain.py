@@ -154,25 +154,30 @@ def bar_chart(
 
 
 def _interval_layers(plane: Plane) -> list[alt.Chart]:
+    colour = alt.ExprRef("datum.colour")
     return [
         *mark_layers(plane),
-        rows(plane, "spans").mark_rule(color=EXACT, strokeWidth=3).encode(x2="x2"),
-        rows(plane, "middles").mark_circle(color=EXACT, size=80, opacity=1),
+        rows(plane, "spans").mark_rule(color=colour, strokeWidth=3).encode(x2="x2"),
+        rows(plane, "middles").mark_circle(color=colour, size=80, opacity=1),
     ]
 
 
 def interval_chart(effects: pd.DataFrame, x: Scale, no_effect: float = 0.0) -> Figure:
-    """A line from low to high for each named row, with a dot at its coefficient."""
+    """A line from low to high for each named row, with a dot at its coefficient.
+
+    One that takes in `no_effect` is grey.
+    """
     names = list(effects.index)
     middle, low, high = effects[["coefficient", "low", "high"]].to_numpy().T
     tips = [
         f"{name}: {number(value)}, from {number(least)} to {number(most)}"
         for name, value, least, most in zip(names, middle, low, high, strict=True)
     ]
-    shared: dict[str, ArrayLike] = {"y": list(names), "tip": tips}
+    colours = np.where((low <= no_effect) & (no_effect <= high), GREY, EXACT)
+    shared: dict[str, ArrayLike] = {"y": names, "tip": tips, "colour": colours}
     data = {
         "spans": shared | {"x": low, "x2": high},
         "middles": shared | {"x": middle},
         **mark_data([Mark(x=no_effect)]),
     }
-    return Figure.of(_interval_layers, x, LABELS, data, 80 + 30 * len(names))
+    return Figure.of(_interval_layers, x, LABELS, data, 80 + 24 * len(names))

@@ -10,13 +10,15 @@ from ..analysis import Analysis
 from ..controls import dials_of
 from ..lessons import lesson
 from ..widgets import explained
-from . import classes, second_verdict
+from . import classes, question, second_verdict
 
 # More notes than this on how columns became numbers are put one click away.
 MOST_NOTES = 3
 
 
 def side_by_side(analysis: Analysis) -> None:
+    with st.container():  # The stage keeps its place when the question goes.
+        question.ask_target(analysis.choices, analysis.settings.target)
     under_verdict = stage.show(
         stage.Kept(analysis.choices), stage.Parts(dials=dials_of(analysis.topic))
     )

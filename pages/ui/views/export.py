@@ -55,8 +55,8 @@ def downloads(analysis: Analysis) -> None:
         if source.dataset
         else "To pass this on with your table, use **Save or remove** in the sidebar."
     )
-    with st.expander("Read the script"):
-        st.code(export.script())
+    if (script := st.expander("Read the script", key="script", on_change="rerun")).open:
+        script.code(export.script())
 
 
 def _as_csv(table: Callable[[], pd.DataFrame]) -> bytes:

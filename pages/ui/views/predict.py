@@ -18,16 +18,12 @@ from core.teaching.pictures.case import derived_inputs, largest_parts, parts_fin
 
 from ..analysis import Analysis
 from ..cases import type_into_case, typed_case
-from ..charts import (
-    Mark,
-    bar_chart,
-    fit_chart,
-)
+from ..charts import Mark, bar_chart, fit_chart
 from ..charts.colours import EXACT, WRONG
 from ..widgets import notice, showing, table
 from .classes import separation_note
 
-MOST_INPUTS = 60
+MOST_INPUTS, MOST_UNSCROLLED, INPUTS_HEIGHT = 60, 12, 300
 ANY_DATE: dict[str, Any] = {
     "min_value": datetime(100, 1, 1),
     "max_value": datetime(9999, 1, 1),
@@ -78,15 +74,24 @@ def _case_inputs(analysis: Analysis, case: dict[str, Any]) -> None:
 
 
 def one_case(analysis: Analysis) -> None:
-    case, target, cut = (
-        current_case(analysis),
-        analysis.examples.target,
-        analysis.settings.threshold,
-    )
-    _case_inputs(analysis, case)
+    case, cut = current_case(analysis), analysis.settings.threshold
+    for_answer = st.container()
+    with st.container(height=INPUTS_HEIGHT if len(case) > MOST_UNSCROLLED else "content"):
+        _case_inputs(analysis, case)
     answer = predict_rows(analysis.problem, analysis.descent, case, cut, analysis.fit).iloc[0]
     if np.isnan(answer["exact"]):
         raise core.DataError(f"There is no prediction for this case: {quote(answer['note'], 300)}.")
+    with for_answer:
+        _answer(analysis, answer)
+    if derived := derived_inputs(analysis.examples.encoder, case):
+        st.markdown(derived)
+    if answer["note"]:
+        st.warning(f"Treat this with care: {quote(answer['note'], 300)}.")
+    _itemised(analysis, case, answer["exact"])
+
+
+def _answer(analysis: Analysis, answer: pd.Series) -> None:
+    target, cut = analysis.examples.target, analysis.settings.threshold
     if target.classes:
         _among_classes(answer, target, separation_note(analysis.fit))
     outcome = f"P({quote(target.positive)})" if target.labels else quote(target.name)
@@ -115,11 +120,6 @@ def one_case(analysis: Analysis) -> None:
             "The model gives a logarithm, and this is e to that power: a typical value, like a "
             "median."
         )
-    if derived := derived_inputs(analysis.examples.encoder, case):
-        st.markdown(derived)
-    if answer["note"]:
-        st.warning(f"Treat this with care: {quote(answer['note'], 300)}.")
-    _itemised(analysis, case, answer["exact"])
 
 
 def _among_classes(answer: pd.Series, target: Target, caution: str) -> None:
@@ -136,7 +136,7 @@ def _among_classes(answer: pd.Series, target: Target, caution: str) -> None:
             "not sum to 1. The shares do: scikit-learn's `OneVsRestClassifier` gives those. "
             + caution
         )
-    st.subheader(f"{quote(target.positive)} against the rest", anchor=False)
+    st.header(f"{quote(target.positive)} against the rest", anchor=False)
 
 
 def _itemised(analysis: Analysis, case: dict[str, Any], prediction: float) -> None:

@@ -32,7 +32,7 @@ def ask_target(choices: Choices, guess: str) -> None:
             **showing(f"question.{choices.key}", guess, answer),
         )
         st.button("Yes, that one", type="primary", on_click=answer, args=(guess,))
-        st.caption("This is a guess, and it is already fitted below.", width="content")
+        st.caption("This is a guess, and the page already uses it.", width="content")
 
 
 def _answer(choices: Choices, target: str) -> None:

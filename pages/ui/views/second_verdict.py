@@ -75,8 +75,9 @@ def _figures(analysis: Analysis, found: Assessment) -> str:
     if found.score is None:
         return ""
     name, left_out = analysis.family.error_name, len(analysis.source.left_out)
+    meaning = "lower is better" if analysis.family.classifies else "a typical miss"
     return sentences(
-        f"The {name} is {number(found.training)} on training rows, "
+        f"The {name} ({meaning}) is {number(found.training)} on training rows, "
         f"**{number(found.score.error)}** on unseen rows and {number(found.score.baseline)} by "
         "guessing.",
         f"None of these counts the {count(left_out, 'row')} that you left out." if left_out else "",
@@ -92,13 +93,17 @@ def _against(rivals: list[Rival]) -> str:
 
 
 def _next_step(analysis: Analysis, found: Assessment, improving: str) -> None:
-    kind: Literal["primary", "secondary"] = "primary" if improving else "secondary"
+    choices = analysis.choices
     if not improving and found.kind == "unknown" and analysis.fit.status != "converged":
         return  # The first verdict offers the same penalty.
     if found.fixes:
         fix = found.fixes[0]
-        st.button(fix.label, "next step", type=kind, on_click=partial(analysis.choices.apply, fix))
-    elif not analysis.topic.single and improving in ("", "Score"):
-        place = {"tab": "Improve", "view": "Features"}
-        go = partial(address.go_to, analysis.topic.key, place)
-        st.button("Choose features", "next step", type=kind, on_click=go)
+        kind: Literal["primary", "secondary"] = "primary" if improving else "secondary"
+        st.button(fix.label, "next step", type=kind, on_click=partial(choices.apply, fix))
+    elif improving in ("", "Score") and _has_features_to_choose(analysis):
+        go = partial(address.go_to, analysis.topic.key, {"tab": "Improve", "view": "Features"})
+        st.button("Try other features", "next step", on_click=go)
+
+
+def _has_features_to_choose(analysis: Analysis) -> bool:
+    return not analysis.topic.single and len(analysis.source.profile.columns) > 2

@@ -1,6 +1,7 @@
-"""The verdict, on the tabs that have no stage to carry it."""
+"""The verdict, with its best fix, on the tabs that have no stage to carry it."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ..advice import advise
 from ..analysis import Analysis
@@ -14,19 +15,13 @@ LOOKS = {
 }
 
 
-def show(analysis: Analysis) -> None:
+def show(analysis: Analysis, foot: DeltaGenerator) -> None:
+    """Its remarks go at the `foot` of the tab."""
     advice = advise(analysis)
     alert, icon = LOOKS[advice.verdict.kind]
-    alert(f"**{advice.verdict.headline}.** {advice.verdict.reason}", icon=f":material/{icon}:")
+    with st.container(key="first-verdict", horizontal=True, vertical_alignment="center"):
+        alert(f"**{advice.verdict.headline}.** {advice.verdict.reason}", icon=f":material/{icon}:")
+        for fix in advice.verdict.fixes[:1]:
+            st.button(fix.label, "fix", on_click=analysis.choices.apply, args=(fix,))
     if advice.remarks:
-        st.caption(advice.remarks)
-    if advice.fixes:
-        with st.container(horizontal=True):
-            for i, fix in enumerate(advice.fixes):
-                st.button(
-                    fix.label,
-                    f"fix.{i}",
-                    on_click=analysis.choices.apply,
-                    args=(fix,),
-                    type="primary" if advice.is_best(fix) else "secondary",
-                )
+        foot.caption(advice.remarks)

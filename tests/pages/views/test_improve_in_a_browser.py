@@ -81,7 +81,6 @@ def test_from_an_upload_to_a_better_model_and_a_prediction_for_every_test_row(op
 def test_ticking_features_changes_the_model_and_leaves_the_lines_in_place(open_with, random):
     page = open_with(homes(random, 200)[["size", "town", "reading 0", "price"]])
     click(page, "tab", "Improve")
-    click(page, "button", "Yes, that one")
     open_view(page, "Features")
     chosen = page.get_by_test_id("stSidebar").get_by_test_id("stMultiSelect")
 

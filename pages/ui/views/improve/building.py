@@ -3,17 +3,19 @@
 import streamlit as st
 
 import core
+from core.data.columns import strength
 from core.data.engineering import OPERATIONS
 from core.data.features import Choice
+from core.teaching.pictures.comparing import standing
 from core.teaching.pictures.refitted import feature_finding
-from core.validation import FOLDS, Score, compare_features
+from core.validation import Score, compare_features
 
 from ...analysis import Analysis
-from ...charts import bar_chart
-from ...charts.colours import EXACT
+from ...charts.colours import GREY, PURPLE
 from ...sources import Source
 from ...waiting import working
 from ...widgets import notice, remembered
+from .parts import UNSEEN, error_bars
 
 LABELS = {
     "product": "one × another",
@@ -31,7 +33,9 @@ def _recipe(analysis: Analysis) -> core.Engineered:
         for name in analysis.choices.possible_features(analysis.settings)
         if profiles[name].kind == "number"
     ]
-    numbers.sort(key=lambda name: name not in analysis.settings.features)
+    # The model's own come first, and of those the most telling.
+    s = analysis.settings
+    numbers.sort(key=lambda x: (x not in s.features, -strength(profiles[x], profiles[s.target])))
     if not numbers:
         raise core.DataError("A new feature is built from number columns, and this table has none.")
     first, second, third = st.columns(3)
@@ -65,18 +69,19 @@ def build_feature(analysis: Analysis) -> None:
         raise core.DataError("This is the only feature. Add another to compare it with.")
     with working("Cross-validating"):
         scores = analysis.result(_compared, analysis.overall, analysis.source, others, recipe)
-    bars = {"without it": scores[0].error, "with it": scores[1].error}
-    bar_chart(bars, f"{analysis.error_title} on unseen rows", EXACT).show(
-        "The error without and with the new feature."
-    )
-    notice(feature_finding(recipe, *scores, analysis.family.error_name))
+    without, with_it = scores
+    error_bars({"Without it": (without.error, GREY), "With it": (with_it.error, PURPLE)})
+    notice(feature_finding(recipe, without, with_it, analysis.family.error_name))
     if recipe in analysis.settings.features:
         st.button("Remove it from the model", on_click=choices.drop_features, args=(str(recipe),))
     else:
         st.button(
-            "Add it to the model", type="primary", on_click=choices.add_feature, args=(recipe,)
+            "Add it to the model",
+            type="primary" if standing(with_it, without).kind == "better" else "secondary",
+            on_click=choices.add_feature,
+            args=(recipe,),
         )
-    note = f"Measured by {FOLDS}-fold cross-validation of the exact fit."
+    note = f"Each bar is the exact fit's {analysis.family.error_name} on unseen rows. {UNSEEN}"
     if analysis.settings.degree > 1:
         note += " Powers may already do its job, so try it at degree 1 too."
     st.caption(note)

@@ -70,7 +70,7 @@ def _offer_log(analysis: Analysis) -> None:
 
 def _rows(analysis: Analysis) -> None:
     source, problem = analysis.source, analysis.overall
-    st.subheader("Rows to look at", anchor=False)
+    st.header("Rows to look at", anchor=False)
     part = pick_part("misses", [WORST, INFLUENTIAL])
     with working("Weighing each row"):
         found = analysis.result(misses, problem, analysis.fit)

@@ -88,7 +88,7 @@ def threshold(analysis: Analysis) -> None:
             [f"Really {yes}", f"{c.true_positives:,} found", f"{c.false_negatives:,} missed"],
             [f"Really {no}", false_alarms, f"{c.true_negatives:,} right"],
         ]
-        heads = ["Confusion matrix", f"Said {yes}", f"Said {no}"]
+        heads = ["Confusion matrix, training rows", f"Said {yes}", f"Said {no}"]
         rates = {"Accuracy": c.accuracy, "Precision": c.precision, "Recall": c.recall}
         facts = {name: percent(rate) for name, rate in rates.items()} | {"F1": number(c.f1)}
         st.html(table_html(heads, rows) + facts_html(facts))

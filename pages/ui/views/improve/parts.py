@@ -6,6 +6,7 @@ from html import escape
 
 import streamlit as st
 
+from core.common.wording import number
 from core.data.examples import Examples
 from core.validation import FOLDS
 
@@ -39,3 +40,15 @@ def line(key: str, text: str, detail: str, wrap: bool = True) -> Iterator[None]:
     with st.container(key=f"line-{key}", horizontal=True, wrap=wrap, vertical_alignment="center"):
         st.html(f"<p>{escape(text)}<small>{escape(detail)}</small></p>")
         yield
+
+
+def error_bars(bars: dict[str, tuple[float, str]]) -> None:
+    """By name, each one's error and colour."""
+    longest = max(error for error, _ in bars.values()) or 1.0
+    lines = (
+        f"<span>{escape(name)}</span>"
+        f"<i style='width: {min(error / longest, 1):.1%}; background: {colour}'></i>"
+        f"<b>{number(error)}</b>"
+        for name, (error, colour) in bars.items()
+    )
+    st.html(f"<div class='score-bars'>{''.join(lines)}</div>")

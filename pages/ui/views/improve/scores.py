@@ -1,11 +1,9 @@
 """The model's errors in one picture, and the pinned models beside it."""
 
-from html import escape
-
 import streamlit as st
 
 from core.assessment import Assessment
-from core.common.wording import count, number, percent, quote, sentences
+from core.common.wording import count, percent, quote, sentences
 from core.teaching.pictures.classification import unseen_accuracy
 from core.validation import FOLDS
 
@@ -14,7 +12,7 @@ from ...analysis import Analysis
 from ...charts.colours import GOLD, GREY, PURPLE
 from ...judging import Rival, finished_judgement
 from ...settings import model_of
-from .parts import line
+from .parts import error_bars, line
 
 
 def show(analysis: Analysis) -> None:
@@ -39,7 +37,7 @@ def _errors(analysis: Analysis, assessment: Assessment, rivals: list[Rival]) -> 
         }
         name = f"{analysis.family.error_name} of {quote(examples.target.name)}"
         st.markdown(f"**The {name}.** Shorter is better.")
-        _bars(bars)
+        error_bars(bars)
         guess = "each class's share" if examples.target.labels else "the mean"
         notes.insert(
             0,
@@ -56,20 +54,9 @@ def _errors(analysis: Analysis, assessment: Assessment, rivals: list[Rival]) -> 
     st.caption(sentences(*notes))
 
 
-def _bars(bars: dict[str, tuple[float, str]]) -> None:
-    longest = max(error for error, _ in bars.values()) or 1.0
-    lines = (
-        f"<span>{escape(name)}</span>"
-        f"<i style='width: {min(error / longest, 1):.1%}; background: {colour}'></i>"
-        f"<b>{number(error)}</b>"
-        for name, (error, colour) in bars.items()
-    )
-    st.html(f"<div class='score-bars'>{''.join(lines)}</div>")
-
-
 def _pinned(analysis: Analysis, rivals: list[Rival]) -> None:
     choices, model = analysis.choices, model_of(analysis.settings)
-    st.subheader("Pinned models", anchor=False)
+    st.header("Pinned models", anchor=False)
     with st.container(gap="xsmall"):
         for rival in rivals:
             pin, is_yours = rival.pin, rival.pin.settings == model

@@ -13,7 +13,7 @@ from core.validation import affordable_degrees
 
 from ...analysis import Analysis
 from ...charts import Mark, Scale, error_chart, fit_chart, line_chart, search_map
-from ...charts.colours import EXACT, PURPLE
+from ...charts.colours import MANY_CLASS_COLOURS, PURPLE
 from ...controls import L2S
 from ...waiting import working
 from ...widgets import notice, remembered
@@ -46,6 +46,7 @@ def show(analysis: Analysis) -> None:
         )
     parts[part](analysis, grid)
     source = "Choosing by the test set flatters its score." if test else UNSEEN
+    source = "" if parts[part] is _weights else source
     st.caption(sentences(grid.unranked_note, "These are exact fits.", source, grid.sample_note))
 
 
@@ -115,8 +116,10 @@ def _three_fits(analysis: Analysis, grid: Grid) -> None:
 
 def _weights(analysis: Analysis, grid: Grid) -> None:
     curves, finding = grid.along_l2(analysis.settings.degree).shrinking
-    title = "weights, one line for each term"
-    if len(curves) < len(analysis.problem.design.names):
-        title = f"the {len(curves)} largest weights"
-    line_chart(curves, PENALTY_SCALE, Scale(title), EXACT).show("The weights as λ grows.")
-    notice(finding)
+    problem, colours = analysis.problem, MANY_CLASS_COLOURS[: len(curves)]
+    y = Scale("weight" if problem.scaling == "none" else "weight of the scaled term")
+    marks = [Mark(y=0), Mark(x=problem.l2, label="your λ")] if problem.l2 else [Mark(y=0)]
+    line_chart(curves, PENALTY_SCALE, y, colours, marks=marks).show("The weights as λ grows.")
+    terms = len(problem.design.names)
+    shown = f"The lines are the {len(curves)} largest of {terms:,}." if len(curves) < terms else ""
+    notice(sentences(finding, shown))

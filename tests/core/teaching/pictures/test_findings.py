@@ -395,3 +395,14 @@ def test_a_cases_largest_part_is_its_slope_times_its_distance_from_the_mean(kind
     else:
         assert figures(finding) == about([b + w * frame["x"].mean(), abs(part)])
         assert ("adds" in finding) == (part > 0)
+
+
+def test_more_rows_adds_a_penalty_where_rare_labels_leave_no_curve():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=900), "town": "big"})
+    y = (frame["x"] + random.logistic(size=900) > 0).to_numpy(copy=True)
+    frame.loc[:119, "town"], y[:120] = np.repeat(list("abcdefghijkl"), 10), np.tile([0, 1], 60)
+    problem = core.Problem(core.Design(core.prepare(frame, y, "logistic")))
+    sizes, errors, finding = refitted.more_rows(problem)
+    assert "the same one with λ = 1" in finding and errors.ranked.all() and len(sizes) > 5
+    assert errors.validation[-1] == core.cross_validate(frame, y, kind="logistic", l2=1).error
