@@ -147,7 +147,7 @@ def examples_of(
 ) -> tuple[core.Examples, core.Examples | None]:
     """Those to train on, and any of the table's that are kept for testing."""
     report(0)  # Any job on other examples ends first.
-    hand_back()  # The last page's examples have just been dropped.
+    hand_back(with_garbage=source.is_large)  # The last page's examples have just been dropped.
     frame = source.table.frame
     examples = core.prepare(
         frame,

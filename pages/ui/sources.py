@@ -23,6 +23,8 @@ from .workspace.document import checked_setting
 from .workspace.edits import FEWEST_ROWS, Edited
 from .workspace.value import RULES, File, Row, Workspace
 
+LARGE_CELLS = 2_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -53,6 +55,10 @@ class Source:
             return ()
         positions = np.setdiff1d(np.arange(len(edited.frame)), edited.kept, assume_unique=True)
         return tuple(map(edited.row, positions.tolist()))
+
+    @property
+    def is_large(self) -> bool:
+        return self.table.frame.size > LARGE_CELLS
 
     def row_numbers(self, positions: Rows) -> Rows:
         """The learner's numbers for these rows of `table`. Leaving a row out changes no other's."""
@@ -104,6 +110,7 @@ def find(identity: str) -> Source:
         if last.file != file:
             last.file, last.outcome, last.source = None, "", None
             results.clear()  # Reading needs the room.
+            hand_back(with_garbage=who.table_bytes > 8 * LARGE_CELLS)
             who.table_bytes = 0
             last.outcome, last.file = _read(content(), file.options), file
             hand_back()
@@ -151,7 +158,8 @@ def release() -> None:
         last.file, last.outcome, last.source = None, "", None
     visitor_cache().clear()
     drop_job()
-    hand_back()
+    visitor().table_bytes = 0
+    hand_back(with_garbage=True)
 
 
 def preset(identity: str, page: str, target: str | None) -> dict[str, Any]:

@@ -5,6 +5,7 @@ and rarely hand those back, which adds about 200 MB over a few uploads.
 """
 
 import ctypes
+import gc
 import os
 import platform
 
@@ -32,7 +33,9 @@ def in_use() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
-def hand_back() -> None:
-    """Return freed memory to the system."""
+def hand_back(with_garbage: bool = False) -> None:
+    """Return freed memory to the system. Collecting the garbage first takes about 0.1 s."""
+    if with_garbage:
+        gc.collect()
     if _glibc:
         _glibc.malloc_trim(0)

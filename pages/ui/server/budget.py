@@ -3,7 +3,6 @@
 What is in use is measured. Only what is about to be used has to be estimated.
 """
 
-import gc
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -80,8 +79,7 @@ class Budget:
             if size <= self._free():
                 break
             drop()
-            gc.collect()
-            allocator.hand_back()
+            allocator.hand_back(with_garbage=True)
         return size <= self._free()
 
     def _wait_for_others(self, asker: object, deadline: float) -> bool:

@@ -4,7 +4,6 @@ Streamlit forgets a closed session only when another one comes or goes, which on
 server could be never.
 """
 
-import gc
 import threading
 import time
 import weakref
@@ -150,5 +149,4 @@ def _drop_when_gone(session: object, who: Visitor) -> None:
     internals.close_a_session(session)
     who.parts.clear()
     time.sleep(1)  # The session is closed on the server's own thread.
-    gc.collect()
-    hand_back()
+    hand_back(with_garbage=True)
