@@ -92,7 +92,7 @@ def tour(page: Page, name: str) -> None:
 
 
 def refusal(page: Page) -> str:
-    return " ".join(page.get_by_test_id("stAlert").filter(has_text=REFUSAL).all_inner_texts())
+    return " ".join(page.locator("p").filter(has_text=REFUSAL).all_inner_texts())
 
 
 def memory(browser: Browser) -> None:

@@ -8,12 +8,12 @@ Ration = Callable[[int, int, int], AbstractContextManager[object]]
 _ration: Ration | None = None
 
 
-def room_for(size: int, rows: int, in_all: int = 0) -> AbstractContextManager[object]:
+def room_for(size: int, rows: int, columns: int = 0) -> AbstractContextManager[object]:
     """Make and fill up to `size` bytes inside this. If memory is rationed, it may raise `NoRoom`.
 
-    That says how many of the `rows` would fit, allowing for what they will need `in_all`.
+    That says how many of the `rows` would fit. Give `columns` for a table that is yet to be read.
     """
-    return _ration(size, rows, in_all) if _ration else nullcontext()
+    return _ration(size, rows, columns) if _ration else nullcontext()
 
 
 def ration_with(ration: Ration | None) -> None:

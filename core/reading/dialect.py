@@ -4,6 +4,7 @@ import csv
 import re
 
 from ..common.errors import DataError
+from ..common.room import room_for
 from .cells import LONGEST_VALUE, Row
 from .kinds import VALUES, is_comment, kind_of, usual_length
 from .limits import HEAD_ROWS, check_shape
@@ -31,7 +32,8 @@ def open_text(text: bytes, options: ReadOptions) -> tuple[Page, str]:
     quote = _quotation_mark(lines, separator)
     if separator == SPACES:
         check_shape(count_lines(text) - HEAD_ROWS, 1)
-        text, mark, quote = delimited(text, lines, quote), OWN_MARK, '"'
+        with room_for(5 * len(text), 0):  # Its lines, their words, and those joined again.
+            text, mark, quote = delimited(text, lines, quote), OWN_MARK, '"'
     elif separator == "::":
         text, mark = text.replace(b"::", OWN_MARK.encode()), OWN_MARK
     elif f"{mark} {quote}" in "".join(lines):  # Arrow cannot skip spaces before a quotation mark.

@@ -15,6 +15,7 @@ import pandas as pd
 from ..common.wording import names, quote
 from .column import Column
 from .dates import read_dates, read_day_counts
+from .footprint import give_back
 from .kinds import kind_of
 from .labels import read_labels
 from .numbers import read_numbers, read_plain
@@ -37,6 +38,7 @@ def read_columns(columns: dict[str, Column]) -> dict[str, Any]:
             columns[name] = column = _read(name, columns[name].afresh(**settled))
         if not column.doubts:
             column.cells = None  # The text takes more room than the values.
+        give_back(len(column.values))
 
     is_long = any(len(column.cells) > MANY_ROWS for column in columns.values())
     with ThreadPoolExecutor(2) as pool:

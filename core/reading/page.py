@@ -15,6 +15,7 @@ import pyarrow.csv as arrow_csv
 
 from ..common.errors import DataError
 from .cells import Cells, Row, filled, span
+from .footprint import give_back
 from .kinds import JUDGED_COLUMNS, usual_length
 from .limits import HEAD_ROWS, LONGEST_LINE, MEGABYTE, check_shape
 
@@ -80,7 +81,10 @@ class Page:
                 [table, self._split(pa.py_buffer(text), reach + 1, len(odd))[0]],
                 promote_options="default",
             )
-            table = table if min(odd) + len(odd) == len(rows) else table.take(places.argsort())
+            order = places.argsort()
+            for at in range(table.num_columns) if min(odd) + len(odd) < len(rows) else ():
+                table = table.set_column(at, str(at), table[at].take(order))
+                give_back(len(rows))
         empty = pa.chunked_array([pa.nulls(len(rows), pa.string())])
         columns = [*table.columns, *(empty for _ in range(table.num_columns, width))]
         beyond = [cells.fill_null("") for cells in columns[width:] if cells.null_count < len(cells)]

@@ -57,7 +57,7 @@ class Analysis:
 
         examples, held_out = self._of_data.result(examples_of, self.source, self.topic.kind, data)
         design = self._of_design.result(core.Design, examples, s.degree)
-        room.keep_for_fit(design, len(self.source.table.frame))
+        room.keep_for_fit(design)
         # It is `problem`, but stays the same whichever of many classes is on show.
         self.overall = self._of_problem.result(core.Problem, design, s.scaling, s.centre, s.l2)
         self.problem, self.held_out = self._of_class.result(

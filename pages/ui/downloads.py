@@ -1,6 +1,7 @@
 """Download buttons. A file is made only once it is asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +14,7 @@ from .server.visitor_memory import per_visitor
 from .waiting import working
 from .widgets import explained
 from .workspace import store
+from .workspace.address import Address
 
 # Streamlit makes a file behind the page, where neither progress nor a refusal can be shown.
 LARGEST_MADE_AT_THE_CLICK = 10 * MB
@@ -27,12 +29,20 @@ class Downloads:
     made_from: object = None
 
 
-def forget_downloads(page: str) -> None:
+@contextmanager
+def offering_downloads() -> Iterator[None]:
+    """Around the drawing of a page, which may itself change the workspace by following a link."""
+    _up_to_date().makers.clear()
+    yield
+    _up_to_date()
+
+
+def _up_to_date() -> Downloads:
     """A file that is made stays until anything that could be in it changes."""
-    downloads, state = per_visitor(Downloads), (page, store.current())
+    downloads, state = per_visitor(Downloads), (per_visitor(Address).page, store.current())
     if downloads.made_from != state:
         downloads.made, downloads.made_from = {}, state
-    downloads.makers.clear()
+    return downloads
 
 
 def download_button(
@@ -45,7 +55,7 @@ def download_button(
     **look: Any,
 ) -> None:
     """`size` is about the most that the file can come to, in bytes, for its `rows`."""
-    downloads, place = per_visitor(Downloads), st.empty()
+    downloads, place = _up_to_date(), st.empty()
     if size <= LARGEST_MADE_AT_THE_CLICK:
         downloads.makers[name] = make
     elif name not in downloads.made:

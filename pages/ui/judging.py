@@ -128,7 +128,7 @@ def _rival(
     def problem() -> core.Problem:
         examples = examples_of(analysis.source, analysis.topic.kind, settings)[0]
         design = core.Design(examples, settings.degree)
-        room.keep_for_fit(design, len(analysis.source.table.frame))
+        room.keep_for_fit(design)
         return core.Problem(design, settings.scaling, settings.centre, settings.l2)
 
     other_class = (

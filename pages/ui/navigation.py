@@ -56,7 +56,7 @@ def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
     from core.common.errors import NoRoom
 
     from . import notation
-    from .downloads import forget_downloads
+    from .downloads import offering_downloads
     from .waiting import attending
     from .widgets import show_refusal
     from .workspace import browser, files
@@ -69,9 +69,8 @@ def _run_on_the_workspace(key: str, draw: Callable[[], object]) -> None:
         return
     if trouble := browser.trouble():
         notices.warning(trouble)
-    forget_downloads(key)
     notation.keep_in_address()
-    with attending(bar):
+    with attending(bar), offering_downloads():
         try:
             draw()
         except NoRoom as error:

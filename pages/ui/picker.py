@@ -74,7 +74,7 @@ def _open(identity: str) -> Source | None:
     try:
         with nullcontext() if sources.is_ready(identity) else st.spinner("Reading the table"):
             source = sources.find(identity)
-            room.keep_for_table(source.table.frame)
+            room.keep_for_table(*source.table.frame.shape)
             return source
     except NoRoom as error:
         show_refusal(error, "this table")

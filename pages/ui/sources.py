@@ -111,7 +111,7 @@ def find(identity: str) -> Source:
             last.file, last.outcome, last.source = None, "", None
             results.clear()  # Reading needs the room.
             hand_back(with_garbage=who.table_bytes > 8 * LARGE_CELLS)
-            who.table_bytes = 0
+            who.table_shape = 0, 0
             last.outcome, last.file = _read(content(), file.options), file
             hand_back()
         if isinstance(table := last.outcome, str):
@@ -120,7 +120,7 @@ def find(identity: str) -> Source:
             last.source = None
             edited = edits.apply(table, (own.edits[time] for time in sorted(own.edits)))
             last.source = Source(file.name, identity, wanted, content, file.options, table, edited)
-            who.table_bytes = 8 * table.frame.size
+            who.table_shape = table.frame.shape
         return last.source
 
 
@@ -158,7 +158,7 @@ def release() -> None:
         last.file, last.outcome, last.source = None, "", None
     visitor_cache().clear()
     drop_job()
-    visitor().table_bytes = 0
+    visitor().table_shape = 0, 0
     hand_back(with_garbage=True)
 
 

@@ -3,22 +3,24 @@
 What is in use is measured. Only what is about to be used has to be estimated.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
 
 from core.common.errors import NoRoom
 
-from . import allocator, limit
+from . import allocator, internals, limit
 from .limit import MB
-from .visitor_memory import droppable_of_the_idle, visitor_at_work
+from .visitor_memory import Visitor, visitor_at_work, visitors_with_large_results
 
 # Work this small is never refused. The margin is left for it, and for estimates that fall short.
 SMALL, MARGIN = 5 * MB, 40 * MB
-LONGEST_WAIT_SECONDS = 20
+LONGEST_WAIT_SECONDS, SECONDS_BETWEEN_TRIES = 30, 1
+# A file that has arrived takes less room once its page has packed it.
+SECONDS_TO_TAKE_AN_UPLOAD = 2
 
 # From the bytes that are free, a sentence on what would fit.
 Advice = Callable[[int], str]
@@ -27,31 +29,33 @@ Advice = Callable[[int], str]
 @dataclass(eq=False)
 class Reservation:
     size: int
-    owner: object
+    owner: Visitor | None  # None outside a page, as while a file arrives.
 
 
 class Budget:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._open: list[Reservation] = []
-        self._waiting: list[object] = []
+        self._waiting: list[Visitor | None] = []
+        self._last_upload = -math.inf
         # The most that can come to be in use, under the reservations that have been granted.
         self._promised = 0
         self._bare_server = allocator.in_use()
 
     def reserve(self, size: int, advice: Advice) -> Reservation:
         """Drop what can be worked out again, then wait for others' work to end, or else refuse."""
-        asker, who = _asker(), visitor_at_work()
-        could_ever_fit = size <= _ceiling() - self._bare_server
+        who, could_ever_fit = visitor_at_work(), size <= _ceiling() - self._bare_server
         deadline = time.monotonic() + (LONGEST_WAIT_SECONDS if could_ever_fit else 0)
         with self._changed:
-            while not self._make_room(size, droppable_of_the_idle()):
-                if not self._wait_for_others(asker, deadline):
-                    if who and self._make_room(size, iter([who.drop_results])):
-                        break
-                    raise NoRoom(self._refusal(size, advice))
+            while not self._make_room(size, _idle_visitors()):
+                if time.monotonic() < deadline and self._is_worth_waiting(who):
+                    self._waiting.append(who)
+                    self._changed.wait(SECONDS_BETWEEN_TRIES)
+                    self._waiting.remove(who)
+                elif not (who and self._make_room(size, [who])):
+                    raise NoRoom(self._refusal(size, advice, who))
             self._promised = self._committed() + size
-            self._open.append(reservation := Reservation(size, asker))
+            self._open.append(reservation := Reservation(size, who))
         if who:
             who.has_large_results = True
         return reservation
@@ -60,10 +64,12 @@ class Budget:
         allocator.hand_back()
         with self._changed:
             self._open.remove(reservation)
+            if reservation.owner is None:
+                self._last_upload = time.monotonic()
             self._changed.notify_all()
 
-    def reserved_by(self, owner: object) -> int:
-        return sum(each.size for each in self._open if each.owner == owner)
+    def reserved_by(self, who: Visitor) -> int:
+        return sum(each.size for each in self._open if each.owner is who)
 
     def _committed(self) -> int:
         """Part of each reservation is in use already, and should not be counted twice."""
@@ -73,38 +79,43 @@ class Budget:
     def _free(self) -> int:
         return max(_ceiling() - self._committed(), 0)
 
-    def _make_room(self, size: int, drops: Iterator[Callable[[], None]]) -> bool:
+    def _make_room(self, size: int, givers: list[Visitor]) -> bool:
         """No more is dropped than has to be. At first that is only garbage."""
-        for drop in chain([lambda: None], drops):
+        for drop in (internals.drop_served_downloads, *(who.drop_results for who in givers)):
             if size <= self._free():
                 break
             drop()
             allocator.hand_back(with_garbage=True)
         return size <= self._free()
 
-    def _wait_for_others(self, asker: object, deadline: float) -> bool:
-        """False if that is no use. Two that waited for each other would both wait in vain."""
-        working = {each.owner for each in self._open} - {asker, *self._waiting}
-        if not working or time.monotonic() >= deadline:
-            return False
-        self._waiting.append(asker)
-        self._changed.wait(deadline - time.monotonic())
-        self._waiting.remove(asker)
-        return True
+    def _others_at_work(self, who: Visitor | None) -> list[Visitor]:
+        return [
+            other for other in visitors_with_large_results() if other.at_work and other is not who
+        ]
 
-    def _refusal(self, size: int, advice: Advice) -> str:
+    def _is_worth_waiting(self, who: Visitor | None) -> bool:
+        """Two that waited for each other would both wait in vain."""
+        return (
+            any(other not in self._waiting for other in self._others_at_work(who))
+            or any(each.owner is None for each in self._open)
+            or time.monotonic() < self._last_upload + SECONDS_TO_TAKE_AN_UPLOAD
+        )
+
+    def _refusal(self, size: int, advice: Advice, who: Visitor | None) -> str:
         free = self._free()
         sentence = (
             f"It needs about {-(-size // MB):,} MB more, and the server has {free // MB:,} MB "
             f"free. {advice(free)}"
         )
-        if any(each.owner != _asker() for each in self._open):
+        if self._others_at_work(who) or any(each.owner is None for each in self._open):
             return f"{sentence} Other work is under way, and more will be free when it ends."
         return sentence
 
 
-def _asker() -> object:
-    return visitor_at_work() or threading.get_ident()
+def _idle_visitors() -> list[Visitor]:
+    """Beginning with whoever has been idle for longest."""
+    idle = (who for who in visitors_with_large_results() if not who.at_work)
+    return sorted(idle, key=lambda who: who.last_at_work)
 
 
 def _ceiling() -> int:
@@ -140,4 +151,4 @@ def keep_while_at_work(size: int, advice: Advice) -> None:
 def held_by_asker() -> int:
     """Their table and their reservations, which would be free for a smaller table."""
     who = visitor_at_work()
-    return _budget.reserved_by(_asker()) + (who.table_bytes if who else 0)
+    return _budget.reserved_by(who) + who.table_bytes if who else 0

@@ -119,6 +119,12 @@ def drop_an_upload(file_id: str) -> None:
 
 
 @if_possible
+def drop_served_downloads() -> None:
+    """Streamlit keeps each for two more runs of a page. This counts as one."""
+    _server().media_file_mgr.remove_orphaned_files()
+
+
+@if_possible
 def find_the_session() -> Any:
     return _server()._session_mgr.get_session_info(_run_context().session_id).session
 

@@ -44,10 +44,14 @@ class Visitor:
     last_at_work: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
     has_large_results: bool = False
-    table_bytes: int = 0
+    table_shape: tuple[int, int] = (0, 0)
     # What is reserved for as long as they are at work.
     room: ExitStack = field(default_factory=ExitStack)
     room_kept: int = 0
+
+    @property
+    def table_bytes(self) -> int:
+        return 8 * self.table_shape[0] * self.table_shape[1]
 
     def begin_work(self) -> None:
         with self.lock:
@@ -130,12 +134,8 @@ def visitor_at_work() -> Visitor | None:
     return _at_work.get()
 
 
-def droppable_of_the_idle() -> Iterator[Callable[[], None]]:
-    """How to drop each one's large results, beginning with whoever has been idle for longest."""
-    everyone = [who for each in _visitors.valuerefs() if (who := each())]
-    for who in sorted(everyone, key=lambda who: who.last_at_work):
-        if who.has_large_results and not who.at_work:
-            yield who.drop_results
+def visitors_with_large_results() -> list[Visitor]:
+    return [who for each in _visitors.valuerefs() if (who := each()) and who.has_large_results]
 
 
 def _drop_when_gone(session: object, who: Visitor) -> None:
