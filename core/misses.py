@@ -1,6 +1,7 @@
 """The rows that a model gets most wrong, and those that pull hardest at it."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def misses(problem: Problem, fit: Fit) -> Misses:
     examples, z = problem.examples, scores_of(fit, problem.examples)
     many = examples.target.classes
     predicted = z.argmax(axis=0).astype(float) if many else problem.family.judged_by.predict(z[0])
-    influence = np.fmax.reduce([_cooks_distance(each) for each in problem.per_class()])
+    influence = reduce(np.fmax, map(_cooks_distance, problem.per_class()))
     return Misses(predicted, row_losses(examples, z), influence)
 
 
@@ -56,14 +57,14 @@ def _cooks_distance(problem: Problem) -> Vector:
     bend, z = problem.bowl.curvature_at_minimum, problem.scores(problem.exact)
     with np.errstate(all="ignore"):
         root = bend.directions.T / np.sqrt(examples.m * bend.values)
-
-        def reach(block: slice) -> Vector:
-            return ((problem.basis.rows(examples.encoded(block)) @ root) ** 2).sum(axis=1)
-
-        # xᵀH⁻¹x is how far a row's own score gives way to its pull.
-        give = np.concatenate(in_blocks(reach, (examples.m, problem.design.size)))
-        leverage, errors = loss.curvature(z) * give, loss.predict(z) - examples.y
-        rank = len(bend.values)
+        errors, rank = loss.predict(z) - examples.y, len(bend.values)
         noise = errors @ errors / (examples.m - rank) if problem.family.is_quadratic else 1.0
-        distance = errors**2 * give / (1 - leverage) ** 2 / (rank * noise)
-    return np.where((leverage < 1 - 1e-8) & np.isfinite(distance), distance, np.nan)
+
+        def distances(block: slice) -> Vector:
+            # xᵀH⁻¹x is how far a row's own score gives way to its pull.
+            give = ((problem.basis.rows(examples.encoded(block)) @ root) ** 2).sum(axis=1)
+            leverage = loss.curvature(z[block]) * give
+            distance = errors[block] ** 2 * give / (1 - leverage) ** 2 / (rank * noise)
+            return np.where((leverage < 1 - 1e-8) & np.isfinite(distance), distance, np.nan)
+
+        return np.concatenate(in_blocks(distances, (examples.m, problem.design.size)))

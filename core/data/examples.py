@@ -94,10 +94,11 @@ class Examples:
                 )
 
     def column(self, j: int) -> Vector:
-        """One feature in every example, with any blanks filled. A label is its position."""
-        cells, feature, fills = self.values.column(j), self.encoder.features[j], self.encoder.fills
-        if fills is None:
+        """One column of the values, with any blanks filled. A label is its position."""
+        cells, fills = self.values.column(j), self.encoder.fills
+        if fills is None or np.isfinite(cells).all():
             return cells
+        feature = (self.encoder.features + ingredients(self.encoder.features))[j]
         if not isinstance(feature, Built):
             return np.where(np.isfinite(cells), cells, fills[feature.name])
         k, shape = self.encoder.columns.index((j, None)), (self.m, len(self.encoder.columns))

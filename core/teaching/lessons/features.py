@@ -87,7 +87,7 @@ class Candidate:
 
 def with_new_features(problem: Problem, scene: Scene) -> dict[str, Candidate]:
     """The model as it is, and with each of a few features built from its first two numbers."""
-    numbers = {a.name: a.values for a in scene.axes if not isinstance(a.feature, Date)}
+    numbers = {a.name: a for a in scene.axes if not isinstance(a.feature, Date)}
     if len(numbers) < 2:
         raise DataError("This step needs two number columns among the features.")
     pair, X = tuple(numbers)[:2], problem.examples.X
@@ -97,7 +97,7 @@ def with_new_features(problem: Problem, scene: Scene) -> dict[str, Candidate]:
         Engineered("product", pair),
         Engineered("product", (pair[0], pair[0])),
     ):
-        built = recipe.compute(*(numbers[name] for name in recipe.columns))
+        built = recipe.compute(*(numbers[name].values for name in recipe.columns))
         designs[str(recipe)] = np.column_stack([X, built])
     return _candidates(designs, scene)
 

@@ -20,10 +20,12 @@ def from_one(positions: Rows) -> Rows:
     return positions + 1
 
 
-def plotted_rows(columns: Sequence[Vector], classes: Sequence[Vector] = ()) -> Rows:
+def plotted_rows(columns: Iterable[Vector], classes: Sequence[Vector] = ()) -> Rows:
     """A sample, with each column's least and greatest, and enough of each class to be seen."""
-    chosen = [sample_rows(len(columns[0]), MOST_POINTS)]
-    chosen += [np.array([column.argmin(), column.argmax()]) for column in columns]
+    chosen: list[Rows] = []
+    for column in columns:
+        chosen = chosen or [sample_rows(len(column), MOST_POINTS)]
+        chosen.append(np.array([column.argmin(), column.argmax()]))
     for labels in classes:
         for label in np.unique(labels):
             members = np.flatnonzero(labels == label)

@@ -1,6 +1,9 @@
 """The examples that are plotted, and the model's curve or boundary across them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -25,8 +28,13 @@ class Axis:
     """A number or date column, with its value in every example. It also shows what is `beyond`."""
 
     feature: Feature
-    values: Vector
+    read: Callable[[], Vector]
     beyond: tuple[float, ...] = ()
+
+    @property
+    def values(self) -> Vector:
+        """Not kept: where rows were left out or filled, each axis would be a copy of its column."""
+        return self.read()
 
     @property
     def name(self) -> str:
@@ -38,7 +46,8 @@ class Axis:
 
     @lazy
     def extent(self) -> tuple[float, float]:
-        return float(self.values.min()), float(self.values.max())
+        values = self.values
+        return float(values.min()), float(values.max())
 
     @lazy
     def mean(self) -> float:
@@ -75,18 +84,15 @@ class Scene:
     def of(
         cls, examples: Examples, frame: pd.DataFrame, numbering: Numbering = from_one
     ) -> "Scene":
-        features, fills = examples.encoder.features, examples.encoder.fills
+        features = examples.encoder.features
         axes: dict[str, Axis] = {}
         for j, feature in enumerate(features):
             if not isinstance(feature, Labels | Built):
-                axes[feature.name] = Axis(feature, examples.column(j))
+                axes[feature.name] = Axis(feature, partial(examples.column, j))
         for j, feature in enumerate(ingredients(features), len(features)):
-            column = examples.values.column(j)
-            if fills:
-                column = np.where(np.isfinite(column), column, fills[feature.name])
-            axes.setdefault(feature.name, Axis(feature, column))
+            axes.setdefault(feature.name, Axis(feature, partial(examples.column, j)))
         classes = [examples.y] if examples.target.labels else []
-        rows = plotted_rows([examples.y, *(axis.values for axis in axes.values())], classes)
+        rows = plotted_rows(chain([examples.y], (axis.values for axis in axes.values())), classes)
         return cls(examples, frame, numbering, list(axes.values()), rows)
 
     def with_worst_misses(self, problem: Problem) -> "Scene":
