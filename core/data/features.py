@@ -65,7 +65,7 @@ def label_key(label: object) -> str:
 
 def distinct_labels(column: pd.Series) -> tuple[str, ...]:
     """A column's labels in alphabetical order, each as it is first spelled."""
-    spellings = {label_key(x): label_text(x) for x in reversed(list(column.dropna().unique()))}
+    spellings = {label_key(x): label_text(x) for x in column.dropna().unique().tolist()[::-1]}
     keys = sorted(spellings.keys() - {""})
     if len(keys) > 2 and all(key in ANSWERS for key in keys):
         return NO_YES  # Y, yes and true are one answer, spelled three ways.

@@ -23,7 +23,11 @@ def split_columns(profile: TableProfile, target: str) -> list[str]:
 
 
 def _names_the_parts(profile: TableProfile, name: str) -> bool:
-    if profile.columns[name].kind != "label":
+    column = profile.columns[name]
+    if column.kind != "label":
+        return False
+    first = column.known.argmax()  # One cell rules out most columns, without a pass over the rows.
+    if label_key(profile.sample[name].iloc[first]) not in (*TRAINING, *TESTING):
         return False
     keys = set(map(label_key, profile.categories(name)))
     return keys <= {*TRAINING, *TESTING} and len(keys & {*TRAINING}) == 1
