@@ -37,10 +37,13 @@ def _distribution(column: Column, height: int) -> None:
 
 def gallery(source: Source) -> None:
     """The spread of the last few sensible columns."""
-    profiles = [p for p in source.profile.columns.values() if not p.objection][-4:]
+    every = source.profile.columns.values()
+    profiles = [p for p in every if not p.objection][-4:]
     for column, profile in zip(st.columns(4), profiles, strict=False):
         with column:
             _distribution(Column.of(source.table.frame, profile.name), 160)
+    if 0 < len(profiles) < len(every):
+        st.caption(f"{len(profiles)} of the {len(every):,} columns. **Columns** draws any of them.")
 
 
 def _usual_target(source: Source) -> str | None:

@@ -42,8 +42,8 @@ def assumptions(
     for i, assumption in enumerate(table.assumptions):
         if assumption.text in confirmed:
             continue
-        st.warning(assumption.text)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(key=f"asked-{key}-{i}", horizontal=True, vertical_alignment="center"):
+            st.warning(assumption.text)
             if assumption.option == "encoding":
                 st.selectbox(
                     "The file's language",
