@@ -133,10 +133,11 @@ class Examples:
         """Where these examples stand in the table, counted from 0."""
         return rows if self.kept is None else self.kept[rows]
 
-    def subset(self, rows: Rows) -> "Examples":
-        """Some of the examples. Fills and labels are learned afresh, from these alone."""
+    def subset(self, rows: Rows, learned: Encoder | None = None) -> "Examples":
+        """Some of the examples. Fills and labels are `learned` from these alone, now or before."""
         values, kept = self.values.only(rows), self.table_rows(rows)
-        return replace(self, values=values, kept=kept, encoder=self.encoder.relearned(values))
+        encoder = learned or self.encoder.relearned(values)
+        return replace(self, values=values, kept=kept, encoder=encoder)
 
     def apart(self, rows: Rows) -> "Examples":
         """A subset that stands alone, as if the table's other rows had no target."""

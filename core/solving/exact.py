@@ -35,11 +35,14 @@ def lowest_points(
             thetas[which] = coordinates.theta(np.array([each.theta for each in found]))
             settled[which] = [each.status == "converged" for each in found]
 
-    if not l2s.all():
-        find(unpenalised(design), l2s == 0)
+    waiting = l2s == 0
     if l2s.any():
         coordinates = penalising(design, chosen)
-        find(coordinates, solvable(design, coordinates, l2s))
+        if waiting.any() and coordinates.mix is None and not design.redundancy.found:
+            waiting[:] = False  # λ = 0 needs no coordinates of its own, and joins the others.
+        find(coordinates, solvable(design, coordinates, l2s) | (l2s == 0) & ~waiting)
+    if waiting.any():
+        find(unpenalised(design), waiting)
     return thetas, settled
 
 

@@ -2,26 +2,22 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import ClassVar
 
 import numpy as np
 
 from ..common.arrays import Matrix, Unbuilt, Vector, in_blocks
-from ..common.reporting import reporting_to, stage
 from ..data.target import Target
 from ..design.basis import Basis
 from ..design.design import Design
 from ..textbook import linear, logistic
 from .cost import Cost, RowCost, SummaryCost, TextbookCost, UnscaledCost
-from .hessian import is_dear
 from .least_squares import FAINT, careful_normal_equation, without_rounding
+from .logistic import logistic_minima
 from .losses import LogLoss, Loss, Marking, SquaredLoss, SquaredLossOfExp
 from .metrics import classification_metrics, log_odds, regression_metrics
-from .newton import careful_newton, head_start
 from .refinement import polish
-from .separation import is_separable
 from .solution import Minimum, Solution
 
 # Up to this many numbers in X, the textbook's own code is about as quick as any.
@@ -196,27 +192,7 @@ class Logistic(Family):
         mix: Matrix | None = None,
         start: Vector | None = None,
     ) -> list[Minimum]:
-        cost, short_cuts = self.fast_cost(design, design.safest), not design.is_lopsided
-        cost = cost if mix is None else cost.mixed(mix)
-        start = None if start is None else _unmixed(start, mix)
-        found: list[Minimum] = []
-        for i, penalty in enumerate(penalties):
-            cost, solve = replace(cost, penalty=penalty), None
-            if start is None and short_cuts and is_dear(cost):
-                root, guess = design.summary.reduced(design.safest)[0], np.zeros(design.size)
-                guess[: int(design.intercept)] = self.guess(cost.y.mean())
-                with reporting_to(None):
-                    start, solve = head_start(
-                        cost, root if mix is None else root @ mix, _unmixed(guess, mix)
-                    )
-            with stage(i, len(penalties)):
-                best = careful_newton(
-                    cost, lambda: is_separable(design), start, solve, short_cuts=short_cuts
-                )
-            found.append(best)
-            # The next penalty is usually a neighbour of this one.
-            start = best.theta if best.status == "converged" else None
-        return found
+        return logistic_minima(design, self.fast_cost(design, design.safest), penalties, mix, start)
 
     def natural_size(self, design: Design) -> float:
         return 1.0
@@ -229,10 +205,6 @@ class Logistic(Family):
 
     def metrics(self, z: Vector, y: Vector, threshold: float = 0.5) -> dict[str, float]:
         return classification_metrics(z, y, threshold, self.error(z, y))
-
-
-def _unmixed(theta: Vector, mix: Matrix | None) -> Vector:
-    return theta if mix is None else np.asarray(np.linalg.lstsq(mix, theta)[0], float)
 
 
 LEAST_SQUARES, LOG_LEAST_SQUARES, LOGISTIC = LeastSquares(), LogLeastSquares(), Logistic()

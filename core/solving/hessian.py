@@ -15,15 +15,15 @@ MANY_ROWS, MANY_PRODUCTS = 4_000, 2_000_000
 Solve = Callable[[Vector], Vector]
 
 
-def is_dear(cost: RowCost) -> bool:
+def is_dear(m: int, size: int) -> bool:
     """Whether H takes long enough to be worth doing without."""
-    return cost.m >= MANY_ROWS or cost.cells * len(cost.penalty) >= MANY_PRODUCTS
+    return m >= MANY_ROWS or m * size**2 >= MANY_PRODUCTS
 
 
 def hessian_solver(cost: RowCost, theta: Vector) -> Solve:
     # H only steers; the gradient decides where the steps end. So where H is dear, half the
     # precision is tried first, as it is twice as quick.
-    precisions: list[tuple[type, float]] = [(np.float32, 1e3)] if is_dear(cost) else []
+    precisions: list[tuple[type, float]] = [(np.float32, 1e3)] if is_dear(*cost.X.shape) else []
     for dtype, worst_condition in [*precisions, (np.float64, 1e10)]:
         with np.errstate(all="ignore"):
             if solve := by_cholesky(cost.hessian(theta, dtype), worst_condition):

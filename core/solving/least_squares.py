@@ -20,7 +20,7 @@ def careful_normal_equation(cost: SummaryCost, penalties: Matrix) -> list[Minimu
     """
     shrinkages = penalties / cost.m
     alike = len(penalties) > 1 and (penalties[:, 1:] == penalties[:, -1:]).all()
-    if alike and penalties[:, -1].all() and not penalties[:, 0].any():
+    if alike and penalties[:, -1].any() and not penalties[:, 0].any():
         thetas = _by_svd(cost, shrinkages[:, -1:])
     else:
         thetas = _by_qr(cost, shrinkages)

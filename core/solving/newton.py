@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
-from ..common.arrays import EPSILON, Matrix, Vector
+from ..common.arrays import EPSILON, Vector
 from ..common.reporting import report
 from .cost import RowCost
-from .hessian import Solve, by_cholesky, corrected, hessian_solver, is_dear
+from .hessian import Solve, corrected, hessian_solver, is_dear
 from .solution import Minimum, Status
 
 # Ten Hessians are usual. A hard problem gets more, as far as this much arithmetic allows.
@@ -22,7 +21,6 @@ CERTAIN = 745
 CONFIDENT = 15
 # A step that cuts the promise by this factor has no need of a new H.
 QUICK = 50
-WORTH_SAMPLING = 20_000
 
 
 def careful_newton(
@@ -41,7 +39,7 @@ def careful_newton(
     """
     theta = np.zeros(len(cost.penalty)) if start is None else start
     (J, gradient), gain = cost.evaluate(theta), math.inf
-    short_cuts, may_separate = short_cuts and is_dear(cost), not cost.penalised
+    short_cuts, may_separate = short_cuts and is_dear(*cost.X.shape), not cost.penalised
     price = 1 + len(theta) // 25  # Of H, in gradients.
     allowed = min(max(MOST_WORK / cost.m / len(theta) ** 2, FEWEST_HESSIANS), MOST_HESSIANS)
     steps = hessians = age = 0
@@ -82,29 +80,6 @@ def careful_newton(
             return Minimum(theta, J, steps, "separated")
     status: Status = "separated" if may_separate and is_separable() else "unfinished"
     return Minimum(theta, J, steps, status)
-
-
-def head_start(cost: RowCost, root: Matrix, guess: Vector) -> tuple[Vector, Solve | None]:
-    """A θ nearer the minimum than this guess, from a sample of the rows, and a rough H.
-
-    The square of `root` is (1/m) XᵀX. That would be H if every row had the same weight.
-    """
-    square = root.T @ root
-
-    def rough_solver(on: RowCost, theta: Vector) -> Solve | None:
-        weight = on.loss.curvature(on.scores(theta)).mean()
-        return by_cholesky(weight * square + np.diag(on.shrinkage), 1e10)
-
-    few = cost.on_rows(slice(1, None, 1 + cost.m // 2_000))
-    if cost.m < WORTH_SAMPLING or (sample := cost.thinned()).m > cost.m / 2.5:
-        return guess, rough_solver(few, guess)
-    # A slight penalty keeps the sample from separating where the whole does not.
-    sample = replace(sample, penalty=sample.penalty + 0.01)
-    solve = rough_solver(few, guess)
-    theta = careful_newton(sample, lambda: False, guess, solve, precision=1e-4).theta
-    if few.evaluate(theta)[0] >= few.evaluate(guess)[0]:  # The sample was not like the others.
-        return guess, solve
-    return theta, rough_solver(few, theta)
 
 
 def _next_gain(gain: float, last_gain: float, is_rough: bool = False) -> float:

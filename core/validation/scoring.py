@@ -22,7 +22,7 @@ from ..solving.fitting import solver_named
 from ..solving.model import Model
 from ..solving.problem import Problem
 from ..solving.solution import Solution
-from .folds import deal, held_back, training_designs
+from .folds import Folds, deal, held_back
 from .marking import guessing_losses, row_losses
 
 
@@ -115,17 +115,17 @@ def score(
 ) -> Score:
     """The cross-validated score of the exact fit, or of whatever `solve` makes."""
     examples = problem.examples
-    fold = deal(examples) if fold is None else fold
-    tests, size = held_back(examples, fold), len(examples.cells)
+    folds = Folds.of(problem.design) if fold is None else Folds(fold)
+    tests, size = held_back(examples, folds.fold), len(examples.cells)
     # Newton's method needs few steps from the fit to all the rows.
     from_whole = not (solve or problem.family.is_quadratic)
     with stage(0, len(tests) + 1):
         starts = [each.exact.solution if from_whole else None for each in problem.per_class()]
 
-    predictions, folds = np.full((size, len(starts)), np.nan), np.full(size, -1)
+    predictions, row_folds = np.full((size, len(starts)), np.nan), np.full(size, -1)
     ours, guessing = np.empty((2, len(tests)))
     unsettled = 0
-    for i, design in enumerate(training_designs(problem.design, tests)):
+    for i, design in enumerate(folds.training_designs(problem.design, tests)):
         test, rows = tests[i], examples.table_rows(tests[i])
         same_terms = design.examples.encoder.seen == examples.encoder.seen
         z, settled = np.empty((len(starts), len(test))), np.empty(len(starts), dtype=bool)
@@ -136,7 +136,7 @@ def score(
                         part, solve, starts[k] if same_terms else None
                     )
                 z[k] = _scores(examples, test, part.examples.encoder, basis, theta)
-        predictions[rows], folds[rows] = problem.family.judged_by.predict(z).T, fold[test]
+        predictions[rows], row_folds[rows] = problem.family.judged_by.predict(z).T, folds.fold[test]
         ours[i] = np.sum(row_losses(examples, z, test) / len(test))
         guessing[i] = np.sum(guessing_losses(design.examples, examples, test) / len(test))
         unsettled += not settled.all()
@@ -146,7 +146,7 @@ def score(
         error=float(error_from(ours @ shares)),
         baseline=float(error_from(guessing @ shares)),
         predictions=predictions if examples.target.classes else predictions[:, 0],
-        folds=folds,
+        folds=row_folds,
         m=examples.m,
         unsettled=unsettled,
         fold_errors=error_from(ours),

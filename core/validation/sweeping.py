@@ -14,7 +14,7 @@ from ..design.basis import Basis
 from ..design.design import Design
 from ..solving.exact import lowest_points
 from ..solving.problem import Problem
-from .folds import held_back, training_designs
+from .folds import Folds, held_back
 from .marking import ROUNDING, guessing_error, row_losses, true_classes
 
 FEWEST_SAMPLED, MOST_SAMPLED = 1_000, 50_000
@@ -124,18 +124,25 @@ def sweep(
     examples = problem.examples.sample(most_rows or problem.examples.m)
     strengths = np.array(l2s, dtype=float) * (examples.m / problem.examples.m)
     # The terms of a lower degree are the first columns of a higher one, so all share one pass.
-    whole = Design(examples, max(degrees), problem.design.intercept)
+    whole = (
+        (problem if examples is problem.examples else problem.on(examples))
+        .at(max(degrees), 0)
+        .design
+    )
     top, error_from = replace(problem, design=whole, l2=strengths.max()), problem.family.error_from
     about = examples.m, guessing_error(examples, examples)
     if test is not None:
         both = _mean_losses(top, degrees, strengths, [(examples, None), (test, None)])
         return Errors(error_from(both[0]), error_from(both[1]), *about)
 
-    tests = held_back(examples)
+    folds = Folds.of(whole)
+    tests = held_back(examples, folds.fold)
     with stage(0, len(tests) + 1):
         [training] = _mean_losses(top, degrees, strengths, [(examples, None)])
     validation = np.zeros_like(training)
-    for i, (held, design) in enumerate(zip(tests, training_designs(whole, tests), strict=True)):
+    for i, (held, design) in enumerate(
+        zip(tests, folds.training_designs(whole, tests), strict=True)
+    ):
         with stage(i + 1, len(tests) + 1):
             [losses] = _mean_losses(
                 replace(top, design=design), degrees, strengths, [(examples, held)]

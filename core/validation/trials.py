@@ -11,6 +11,7 @@ from ..data.examples import Examples
 from ..solving.cost import RowCost
 from ..solving.family import LOGISTIC
 from ..solving.newton import careful_newton
+from ..solving.together import MOST_TOGETHER, newton_together
 from .folds import splits
 from .marking import error_of, row_losses
 
@@ -116,37 +117,47 @@ class NewtonTrials(Trials):
         self.columns = [columns + 1 for columns in self.columns]
         self.kept = np.zeros(1, dtype=np.intp)  # The column of ones.
         self.ys = [examples.of_class(x).y for x in examples.target.classes] or [examples.y]
-        self.folds = []
-        for train, test in self.parts:
+        # Every fold's training rows in one stack. A row of zeros fills a gap, and pulls at nothing.
+        longest, size = (
+            max(len(train) for train, _ in self.parts),
+            len(examples.encoder.columns) + 1,
+        )
+        self.X = np.zeros((len(self.parts), size, longest)).mT
+        self.y, self.unseen = np.zeros((len(self.ys), len(self.parts), longest)), []
+        for i, (train, test) in enumerate(self.parts):
             X = np.column_stack([np.ones(examples.m), self.z_scores(train)])
-            self.folds.append((np.asfortranarray(X[train]), X[test]))
-        self.thetas = np.zeros((len(self.ys), len(self.parts), X.shape[1]))
+            self.X[i, : len(train)], self.y[:, i, : len(train)] = (
+                X[train],
+                np.take(self.ys, train, 1),
+            )
+            self.unseen.append(X[test])
+        self.thetas = np.zeros((len(self.ys), len(self.parts), size))
         self.thetas, self._error = self._fit(self.kept)
 
     def _fit(self, columns: Rows) -> tuple[np.ndarray, float]:
-        thetas, z = np.zeros_like(self.thetas), np.empty((len(self.ys), self.examples.m))
+        X, start = self.X.mT[:, columns].mT, self.thetas[..., columns]
         penalty = np.where(columns > 0, self.l2, 0.0)
-        for i, ((train, test), (X, unseen)) in enumerate(zip(self.parts, self.folds, strict=True)):
-            X = X[:, columns]
-            for k, y in enumerate(self.ys):
-                cost, start = (
-                    RowCost(LOGISTIC.loss, penalty, X, y[train]),
-                    self.thetas[k, i, columns],
-                )
-                with reporting_to(None):
-                    found = careful_newton(cost, lambda: False, start, precision=1e-10)
-                thetas[k, i, columns] = found.theta
-            z[:, test] = thetas[:, i] @ unseen.T
+        found, settled = start.copy(), np.zeros(start.shape[:2], dtype=bool)
+        if X[0].size <= MOST_TOGETHER:
+            found, settled = newton_together(X, self.y, penalty, start, tolerance=1e-3)
+        with reporting_to(None):
+            for k, i in np.argwhere(~settled):
+                cost = RowCost(LOGISTIC.loss, penalty, X[i], self.y[k, i])
+                found[k, i] = careful_newton(
+                    cost, lambda: False, start[k, i], precision=1e-10
+                ).theta
+        thetas, z = np.zeros_like(self.thetas), np.empty((len(self.ys), self.examples.m))
+        thetas[..., columns] = found
+        for i, (_, test) in enumerate(self.parts):
+            z[:, test] = thetas[:, i] @ self.unseen[i].T
         return thetas, self.marked(z)
 
     def promising(self, features: list[int]) -> list[int]:
         """Those along which the cost falls most steeply, beyond what chance gives their columns."""
-        (X, _), (train, _) = self.folds[0], self.parts[0]
-        falls = np.zeros(len(features))
-        for theta, y in zip(self.thetas[:, 0], self.ys, strict=True):
-            cost = RowCost(
-                LOGISTIC.loss, np.append(0, np.full(len(theta) - 1, self.l2)), X, y[train]
-            )
+        falls, penalty = np.zeros(len(features)), np.full(self.X.shape[2], self.l2)
+        penalty[0] = 0
+        for theta, y in zip(self.thetas[:, 0], self.y[:, 0], strict=True):
+            cost = RowCost(LOGISTIC.loss, penalty, self.X[0], y)
             slope, H = cost.evaluate(theta)[1], cost.hessian(theta)
             H -= H[:, self.kept] @ np.linalg.solve(H[self.kept[:, None], self.kept], H[self.kept])
             for n, columns in enumerate(self.columns[j] for j in features):

@@ -1,0 +1,85 @@
+"""Which form of Newton's method finds a logistic minimum, and where it starts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..common.arrays import BLOCK_CELLS, Matrix, Vector
+from ..common.reporting import reporting_to, stage
+from ..design.design import Design
+from .cost import RowCost
+from .hessian import Solve, by_cholesky, is_dear
+from .metrics import log_odds
+from .newton import careful_newton
+from .separation import is_separable
+from .solution import Minimum
+from .together import MOST_TOGETHER, newton_together
+
+WORTH_SAMPLING = 20_000
+
+
+def logistic_minima(
+    design: Design, cost: RowCost, penalties: Matrix, mix: Matrix | None, start: Vector | None
+) -> list[Minimum]:
+    """The lowest point of the safest basis's cost under each penalty, as v where θ = mix @ v."""
+
+    def unmixed(theta: Vector) -> Vector:
+        return theta if mix is None else np.asarray(np.linalg.lstsq(mix, theta)[0], float)
+
+    cost, short_cuts = cost if mix is None else cost.mixed(mix), not design.is_lopsided
+    start = None if start is None else unmixed(start)
+    found = _together(cost, penalties) if short_cuts else {}
+    for i, penalty in enumerate(penalties):
+        if i not in found:
+            cost, solve = replace(cost, penalty=penalty), None
+            with stage(i, len(penalties)):
+                if start is None and short_cuts and is_dear(*cost.X.shape):
+                    root, guess = design.summary.reduced(design.safest)[0], np.zeros(design.size)
+                    guess[: int(design.intercept)] = log_odds(cost.y.mean())
+                    with reporting_to(None):
+                        start, solve = _head_start(
+                            cost, root if mix is None else root @ mix, unmixed(guess)
+                        )
+                found[i] = careful_newton(
+                    cost, lambda: is_separable(design), start, solve, short_cuts=short_cuts
+                )
+        # The next penalty is usually a neighbour of this one.
+        start = found[i].theta if found[i].status == "converged" else None
+    return [found[i] for i in range(len(penalties))]
+
+
+def _together(cost: RowCost, penalties: Matrix) -> dict[int, Minimum]:
+    """By its place, each minimum that plain steps find, if there are several and all are small."""
+    if (
+        len(penalties) < 2
+        or cost.cells > MOST_TOGETHER
+        or cost.cells * len(penalties) > BLOCK_CELLS
+    ):
+        return {}
+    thetas, settled = newton_together(cost.X[:], cost.y, penalties, np.zeros_like(penalties))
+    with np.errstate(all="ignore"):
+        costs = cost.mean_losses(thetas) + (penalties * thetas**2).sum(axis=1) / (2 * cost.m)
+    return {int(i): Minimum(thetas[i], costs[i]) for i in np.flatnonzero(settled)}
+
+
+def _head_start(cost: RowCost, root: Matrix, guess: Vector) -> tuple[Vector, Solve | None]:
+    """A θ nearer the minimum than this guess, from a sample of the rows, and a rough H.
+
+    The square of `root` is (1/m) XᵀX. That would be H if every row had the same weight.
+    """
+    square = root.T @ root
+
+    def rough_solver(on: RowCost, theta: Vector) -> Solve | None:
+        weight = on.loss.curvature(on.scores(theta)).mean()
+        return by_cholesky(weight * square + np.diag(on.shrinkage), 1e10)
+
+    few = cost.on_rows(slice(1, None, 1 + cost.m // 2_000))
+    if cost.m < WORTH_SAMPLING or (sample := cost.thinned()).m > cost.m / 2.5:
+        return guess, rough_solver(few, guess)
+    # A slight penalty keeps the sample from separating where the whole does not.
+    sample = replace(sample, penalty=sample.penalty + 0.01)
+    solve = rough_solver(few, guess)
+    theta = careful_newton(sample, lambda: False, guess, solve, precision=1e-4).theta
+    if few.evaluate(theta)[0] >= few.evaluate(guess)[0]:  # The sample was not like the others.
+        return guess, solve
+    return theta, rough_solver(few, theta)
