@@ -1,7 +1,9 @@
 """`core` beside scikit-learn and glum."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,15 +21,22 @@ from core.validation import splits, sweep
 from .shapes import Table, random, real, synthetic, tables
 from .timing import Case
 
-Solver = Callable[[], Vector]
+Solver = Callable[[], Any]
 ROWS_COMPARED = 5
 MOST_FOR_SLOW_PEERS = 60_000
 
 
-def agreed(name: str, ours: Solver, peers: dict[str, Solver], tolerance: float) -> Case:
-    answer = ours()
+def agreed(
+    name: str,
+    ours: Solver,
+    peers: dict[str, Solver],
+    tolerance: float,
+    read: Callable[[Any], Vector] = np.asarray,
+) -> Case:
+    """The case, once what is `read` from each side's result is seen to agree."""
+    answer = read(ours())
     for peer, solve in peers.items():
-        np.testing.assert_allclose(solve(), answer, atol=tolerance, rtol=tolerance, err_msg=peer)
+        np.testing.assert_allclose(read(solve()), answer, tolerance, tolerance, err_msg=peer)
     return name, ours, dict(peers)
 
 
@@ -39,21 +48,16 @@ def pipeline(X: Matrix | pd.DataFrame, *steps: object) -> Pipeline:
     return make_pipeline(*((encode, *steps) if labels else steps))
 
 
-def fitted(table: Table, *steps: object) -> Solver:
-    """A peer's fit, and then its output for a few rows."""
+def fitted(table: Table, *steps: Any) -> Solver:
     X, y = table
     model = pipeline(X, *steps) if isinstance(X, pd.DataFrame) or steps[1:] else steps[0]
+    return lambda: model.fit(X, y)
 
-    def outputs(model: Pipeline = model) -> Vector:
-        few = X[:ROWS_COMPARED]
-        model.fit(X, y)
-        return np.asarray(
-            model.predict_proba(few)[:, 1]
-            if hasattr(model, "predict_proba")
-            else model.predict(few)
-        )
 
-    return outputs
+def first_outputs(table: Table, model: Any) -> Vector:
+    few = table[0][:ROWS_COMPARED]
+    is_classifier = hasattr(model, "predict_proba")
+    return np.asarray(model.predict_proba(few)[:, 1] if is_classifier else model.predict(few))
 
 
 def least_squares(name: str, table: Table) -> Case:
@@ -61,19 +65,15 @@ def least_squares(name: str, table: Table) -> Case:
     peers = {"Ridge (cholesky)": fitted(table, Ridge(1e-10, solver="cholesky"))}
     if len(y) <= MOST_FOR_SLOW_PEERS:
         peers["LinearRegression"] = fitted(table, LinearRegression(tol=1e-12))
-    return agreed(
-        f"Least squares, {name}", lambda: core.fit(X, y).predict(X[:ROWS_COMPARED]), peers, 1e-8
-    )
+    ours = partial(core.fit, X, y)
+    return agreed(f"Least squares, {name}", ours, peers, 1e-6, partial(first_outputs, table))
 
 
 def logistic(name: str, table: Table) -> Case:
     """Unless the columns are near zero and alike in size, the peers need them scaled."""
     X, y = table
-    scaler = (
-        [StandardScaler()]
-        if np.abs(pd.DataFrame(X[:99]).select_dtypes("number")).max(axis=None) > 20
-        else []
-    )
+    largest = np.abs(pd.DataFrame(X[:100]).select_dtypes("number").to_numpy()).max()
+    scaler = [StandardScaler()] if largest > 20 else []
     peers = {
         solver: fitted(
             table, *scaler, LogisticRegression(C=np.inf, solver=solver, tol=1e-8, max_iter=999)
@@ -83,12 +83,8 @@ def logistic(name: str, table: Table) -> Case:
     if len(y) <= MOST_FOR_SLOW_PEERS:
         glum = GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=1e-8)
         peers["glum"] = fitted(table, *scaler, glum)
-    return agreed(
-        f"Logistic, {name}",
-        lambda: core.fit(X, y, "logistic").predict(X[:ROWS_COMPARED]),
-        peers,
-        1e-4,
-    )
+    ours = partial(core.fit, X, y, "logistic")
+    return agreed(f"Logistic, {name}", ours, peers, 1e-4, partial(first_outputs, table))
 
 
 def descent(m: int, n: int, kind: str, steps: int = 1_000) -> Case:

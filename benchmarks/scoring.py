@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 import core
 from core.common.arrays import Vector
-from core.validation import forward_search, splits
+from core.validation import forward_search, rank_features, splits
 
 from .fitting import Solver, agreed, pipeline
 from .shapes import Table, random, real, synthetic, tables
@@ -61,9 +61,10 @@ def searching(m: int = 1_500, n: int = 80, wanted: int = 10) -> Case:
     def ours() -> Vector:
         problem = core.Problem(core.Design(core.prepare(frame, y)))
         found = forward_search(problem, frame, names, wanted).features
+        rank_features(problem, frame, found, [name for name in names if name not in found])
         return np.array([name in found for name in names], dtype=float)
 
-    name = f"Forward search for {wanted} features, {m:,} × {n}"
+    name = f"Forward search for {wanted} features, then ranking, {m:,} × {n}"
     return agreed(name, ours, {"SequentialFeatureSelector": peer}, 0)
 
 

@@ -1,7 +1,7 @@
 """A way for a caller to hear how far slow work has got, and to end it by raising."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 # Called with the share of the work that is done.
@@ -25,9 +25,14 @@ def reporting_to(listener: Listener | None) -> Iterator[None]:
 
 
 @contextmanager
-def stage(done: int, of: int) -> Iterator[None]:
-    """One of several equal stages. What is reported inside counts as a share of this stage."""
+def between(start: float, end: float) -> Iterator[None]:
+    """What is reported inside counts as a share of this stretch of the work."""
     outer = _listener.get()
-    report(done / of)
-    with reporting_to(outer and (lambda share: outer((done + share) / of))):
+    report(start)
+    with reporting_to(outer and (lambda share: outer(start + share * (end - start)))):
         yield
+
+
+def stage(done: int, of: int) -> AbstractContextManager[None]:
+    """One of several equal stretches."""
+    return between(done / of, (done + 1) / of)

@@ -176,8 +176,10 @@ class RowCost(Cost):
 
 
 class TextbookCost(RowCost):
+    X: Matrix
+
     def evaluate(self, theta: Vector) -> tuple[float, Vector]:
-        return self.loss.textbook(self.X[:], self.y, self.penalty, theta)
+        return self.loss.textbook(self.X, self.y, self.penalty, theta)
 
 
 @dataclass(frozen=True, eq=False)

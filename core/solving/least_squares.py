@@ -25,7 +25,7 @@ def careful_normal_equation(cost: SummaryCost, penalties: Matrix) -> list[Minimu
     else:
         thetas = _by_qr(cost, shrinkages)
     costs = cost.mean_losses(thetas) + (thetas * shrinkages * thetas).sum(axis=1) / 2
-    return list(map(Minimum, thetas, costs))
+    return list(map(Minimum, thetas, costs.tolist()))
 
 
 def _by_qr(cost: SummaryCost, shrinkages: Matrix) -> Matrix:

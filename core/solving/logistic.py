@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..common.arrays import BLOCK_CELLS, Matrix, Vector
-from ..common.reporting import reporting_to, stage
+from ..common.reporting import between, stage
 from ..design.design import Design
 from .cost import RowCost
 from .hessian import Solve, by_cholesky, is_dear
@@ -36,7 +36,7 @@ def logistic_minima(
                 if start is None and short_cuts and is_dear(*cost.X.shape):
                     root, guess = design.summary.reduced(design.safest)[0], np.zeros(design.size)
                     guess[: int(design.intercept)] = log_odds(cost.y.mean())
-                    with reporting_to(None):
+                    with between(0, 0):
                         start, solve = _head_start(
                             cost, root if mix is None else root @ mix, unmixed(guess)
                         )

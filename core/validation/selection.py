@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..common.errors import DataError
-from ..common.reporting import report
+from ..common.reporting import between, report, stage
 from ..data.features import Choice
 from ..solving.problem import Problem
+from .marking import ROUNDING
 from .sweeping import FEWEST_SAMPLED
 from .trials import EliminationTrials, NewtonTrials, Trials
 
@@ -68,9 +69,13 @@ def rank_features(
     for j in inside:
         trials.keep(j, refit=j == inside[-1])
     error, gains = trials.error(), {}
-    for j, feature in enumerate(features):
+    for j in inside:
         report(j / len(features))
-        gains[str(feature)] = trials.without(j) - error if j in inside else error - trials.adding(j)
+        gains[str(chosen[j])] = trials.without(j) - error
+    outside, done = list(range(len(chosen), len(features))), len(chosen) / max(len(features), 1)
+    with between(done, 1):
+        for feature, with_it in zip(others, trials.adding(outside), strict=True):
+            gains[str(feature)] = error - with_it
     ranked = dict(sorted(gains.items(), key=lambda gain: -gain[1]))
     return Ranking(
         ranked, set(map(str, chosen)), error, trials.examples.m, trials.whole_l2, baseline
@@ -85,9 +90,10 @@ def forward_search(
     found: list[Choice] = []
     errors = [trials.error()]
     while waiting and len(found) < most:
-        report(len(found) / min(most, len(candidates)))
-        error, best = min((trials.adding(j), j) for j in trials.promising(waiting))
-        if not errors[-1] - error > WORTH_ADDING * errors[-1] + 1e-9 * errors[0]:
+        with stage(len(found), min(most, len(candidates))):
+            tried = trials.promising(waiting)
+            error, best = min(zip(trials.adding(tried), tried, strict=True))
+        if not errors[-1] - error > WORTH_ADDING * errors[-1] + ROUNDING * errors[0]:
             break
         trials.keep(best)
         waiting.remove(best)

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..common.arrays import Matrix, Rows
-from ..common.reporting import reporting_to
+from ..common.reporting import reporting_to, stage
 from ..data.examples import Examples
 from ..solving.cost import RowCost
-from ..solving.family import LOGISTIC
+from ..solving.family import LOGISTIC, family_of
 from ..solving.newton import careful_newton
 from ..solving.together import MOST_TOGETHER, newton_together
 from .folds import splits
@@ -25,13 +25,16 @@ class Trials(ABC):
     def __init__(self, examples: Examples, l2: float, share_of_rows: float) -> None:
         self.examples, self.whole_l2, self.l2 = examples, l2, l2 * share_of_rows
         self.parts, self.kept = splits(examples), np.zeros(0, dtype=np.intp)
+        self._complete_X = None if examples.has_filled_blanks else examples.encoded(slice(None))
         owners = np.array([j for j, _ in examples.encoder.columns])
         self.columns = [np.flatnonzero(owners == j) for j in range(len(examples.encoder.features))]
 
     def z_scores(self, train: Rows) -> Matrix:
         """Every row, filled and scaled as these training rows would have it."""
-        encoder, values = self.examples.encoder, self.examples.values
-        X = replace(encoder, fills=encoder.relearned(values.only(train)).fills).encode(values[:])
+        examples, X = self.examples, self._complete_X
+        if X is None:
+            fills = examples.subset(train).encoder.fills
+            X = replace(examples.encoder, fills=fills).encode(examples.values[:])
         training = X[train]
         sigma = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), np.inf)
         return (X - training.mean(axis=0)) / sigma
@@ -46,7 +49,8 @@ class Trials(ABC):
     def error(self) -> float: ...
 
     @abstractmethod
-    def adding(self, feature: int) -> float: ...
+    def adding(self, features: list[int]) -> list[float]:
+        """The error with each of these in turn."""
 
     @abstractmethod
     def without(self, feature: int) -> float: ...
@@ -73,7 +77,9 @@ class EliminationTrials(Trials):
             np.empty((len(self.parts), size, size)),
             np.empty((examples.m, size)),
         )
+        self.fold = np.empty(examples.m, dtype=np.intp)
         for i, (train, test) in enumerate(self.parts):
+            self.fold[test] = i
             both = np.column_stack([self.z_scores(train), examples.y - examples.y[train].mean()])
             training = both[train]
             self.products[i], self.rows[test] = training.T @ training, both[test]
@@ -82,16 +88,25 @@ class EliminationTrials(Trials):
 
     def _error(self, products: np.ndarray, rows: Matrix, columns: Rows) -> float:
         weights = np.linalg.solve(products[:, columns[:, None], columns], products[:, columns, -1:])
-        explained, misses = rows[:, columns] @ weights[..., 0].T, rows[:, -1].copy()
-        for i, (_, test) in enumerate(self.parts):
-            misses[test] -= explained[test, i]
-        return self.marked((self.examples.y - misses)[None])
+        explained = np.vecdot(rows[:, columns], weights[self.fold, :, 0])
+        return self.marked((self.examples.y - rows[:, -1] + explained)[None])
 
     def error(self) -> float:
         return self.marked((self.examples.y - self.rows_left[:, -1])[None])
 
-    def adding(self, feature: int) -> float:
-        return self._error(self.products_left, self.rows_left, self.columns[feature])
+    def adding(self, features: list[int]) -> list[float]:
+        # A lone column's weight is one division, so all of those are tried at once.
+        lone = {j: self.columns[j][0] for j in features if len(self.columns[j]) == 1}
+        left, rows, columns = self.products_left, self.rows_left, list(lone.values())
+        weights = left[:, columns, -1] / left[:, columns, columns]
+        z = rows[:, columns] * weights[self.fold] + (self.examples.y - rows[:, -1])[:, None]
+        mean_losses = (row_losses(self.examples, z.T[None]) / len(z)).sum(axis=1)
+        errors = dict(
+            zip(lone, family_of(self.examples.target).error_from(mean_losses).tolist(), strict=True)
+        )
+        return [
+            errors[j] if j in lone else self._error(left, rows, self.columns[j]) for j in features
+        ]
 
     def without(self, feature: int) -> float:
         return self._error(self.products, self.rows, np.setdiff1d(self.kept, self.columns[feature]))
@@ -168,8 +183,12 @@ class NewtonTrials(Trials):
     def error(self) -> float:
         return self._error
 
-    def adding(self, feature: int) -> float:
-        return self._fit(np.append(self.kept, self.columns[feature]))[1]
+    def adding(self, features: list[int]) -> list[float]:
+        errors = []
+        for i, j in enumerate(features):
+            with stage(i, len(features)):
+                errors.append(self._fit(np.append(self.kept, self.columns[j]))[1])
+        return errors
 
     def without(self, feature: int) -> float:
         return self._fit(np.setdiff1d(self.kept, self.columns[feature]))[1]
