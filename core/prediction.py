@@ -155,8 +155,7 @@ def _among_classes(fit: OneVsAll[Model], values: Matrix, is_known: Mask) -> dict
             f"P({label})": np.where(is_known, model.output(z), np.nan)
             for (label, model), z in zip(fit.models.items(), scores, strict=True)
         }
-    winners = np.where(is_known, scores.argmax(axis=0), -1)
-    return {"class": pd.Categorical.from_codes(winners, pd.Index(fit.classes)), **probabilities}
+    return {"class": fit.winners(scores, is_known), **probabilities}
 
 
 def _interval(problem: Problem, values: Matrix, is_known: Mask) -> dict[str, Vector]:

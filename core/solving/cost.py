@@ -170,8 +170,8 @@ class RowCost(Cost):
         return RowCost(self.loss, self.shrinkage * len(y), X, y)
 
     def thinned(self) -> "RowCost":
-        """Estimated from every so-many-th row, keeping at least 50 for each parameter."""
-        stride = min(self.m // (50 * self.X.shape[1]), 11)
+        """Estimated from every so-many-th row, with at least 50 for each parameter."""
+        stride = min(self.m // (50 * self.X.shape[1]), max(11, self.cells // 1_000_000))
         return self.on_rows(slice(None, None, stride)) if stride > 1 else self
 
 

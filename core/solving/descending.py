@@ -39,9 +39,8 @@ def descend(
     if steps is None:
         steps = max(patience // price, 1_000) * method.patience
         if method.steps_for(bowl.steps_needed(alpha, start)) > 1.5 * steps:
-            steps = max(
-                steps // (40 * method.patience), 300
-            )  # It will not get there, so only show the way.
+            # It will not get there, so only show the way.
+            steps = max(steps // (40 * method.patience), 300)
 
     run = follow(
         method,

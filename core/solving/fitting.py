@@ -55,21 +55,25 @@ def fit(
     pool_labels: in a column with over 20 labels, count the rarer ones as one.
     log_target: fit log y. Predictions are still in y's own units.
     """
+    problem, solve = pose(**locals())
+    return one_vs_all(problem, solve) if problem.examples.target.classes else solve(problem)
+
+
+def pose(
+    solver: str,
+    degree: int,
+    l2: float,
+    scaling: str,
+    centre: bool,
+    intercept: bool,
+    alpha: float | None,
+    iterations: int | None,
+    **preparing: Any,
+) -> tuple[Problem, Callable[[Problem], Model]]:
+    """From every argument of `fit`: the problem, and what solves it."""
     solve = solver_named(solver, alpha, iterations)
-    examples = prepare(
-        X,
-        y,
-        kind,
-        features=features,
-        positive=positive,
-        fill=fill,
-        merged_labels=merged_labels,
-        dropped_labels=dropped_labels,
-        pool_labels=pool_labels,
-        log_target=log_target,
-    )
-    problem = Problem(Design(examples, degree, bool(intercept)), scaling, centre, l2)
-    return one_vs_all(problem, solve) if examples.target.classes else solve(problem)
+    design = Design(prepare(**preparing), degree, bool(intercept))
+    return Problem(design, scaling, centre, l2), solve
 
 
 def solver_named(

@@ -22,24 +22,15 @@ def logistic_minima(
     design: Design, cost: RowCost, penalties: Matrix, mix: Matrix | None, start: Vector | None
 ) -> list[Minimum]:
     """The lowest point of the safest basis's cost under each penalty, as v where θ = mix @ v."""
-
-    def unmixed(theta: Vector) -> Vector:
-        return theta if mix is None else np.asarray(np.linalg.lstsq(mix, theta)[0], float)
-
     cost, short_cuts = cost if mix is None else cost.mixed(mix), not design.is_lopsided
-    start = None if start is None else unmixed(start)
+    start = None if start is None else _unmixed(start, mix)
     found = _together(cost, penalties) if short_cuts else {}
     for i, penalty in enumerate(penalties):
         if i not in found:
             cost, solve = replace(cost, penalty=penalty), None
             with stage(i, len(penalties)):
                 if start is None and short_cuts and is_dear(*cost.X.shape):
-                    root, guess = design.summary.reduced(design.safest)[0], np.zeros(design.size)
-                    guess[: int(design.intercept)] = log_odds(cost.y.mean())
-                    with between(0, 0):
-                        start, solve = _head_start(
-                            cost, root if mix is None else root @ mix, unmixed(guess)
-                        )
+                    start, solve = _head_start(design, cost, mix)
                 found[i] = careful_newton(
                     cost, lambda: is_separable(design), start, solve, short_cuts=short_cuts
                 )
@@ -48,13 +39,13 @@ def logistic_minima(
     return [found[i] for i in range(len(penalties))]
 
 
+def _unmixed(theta: Vector, mix: Matrix | None) -> Vector:
+    return theta if mix is None else np.asarray(np.linalg.lstsq(mix, theta)[0], float)
+
+
 def _together(cost: RowCost, penalties: Matrix) -> dict[int, Minimum]:
     """By its place, each minimum that plain steps find, if there are several and all are small."""
-    if (
-        len(penalties) < 2
-        or cost.cells > MOST_TOGETHER
-        or cost.cells * len(penalties) > BLOCK_CELLS
-    ):
+    if cost.cells > MOST_TOGETHER or not 1 < len(penalties) <= BLOCK_CELLS / cost.cells:
         return {}
     thetas, settled = newton_together(cost.X[:], cost.y, penalties, np.zeros_like(penalties))
     with np.errstate(all="ignore"):
@@ -62,16 +53,16 @@ def _together(cost: RowCost, penalties: Matrix) -> dict[int, Minimum]:
     return {int(i): Minimum(thetas[i], costs[i]) for i in np.flatnonzero(settled)}
 
 
-def _head_start(cost: RowCost, root: Matrix, guess: Vector) -> tuple[Vector, Solve | None]:
-    """A θ nearer the minimum than this guess, from a sample of the rows, and a rough H.
-
-    The square of `root` is (1/m) XᵀX. That would be H if every row had the same weight.
-    """
-    square = root.T @ root
+def _head_start(design: Design, cost: RowCost, mix: Matrix | None) -> tuple[Vector, Solve | None]:
+    """A θ from the share of each class, or from a fit to a sample of the rows, and a rough H."""
+    guess, root = np.zeros(design.size), design.summary.reduced(design.safest)[0]
+    guess[: int(design.intercept)] = log_odds(cost.y.mean())
+    guess, root = _unmixed(guess, mix), root if mix is None else root @ mix
 
     def rough_solver(on: RowCost, theta: Vector) -> Solve | None:
+        """H as if every row had the mean weight. The summary has that for all of the rows."""
         weight = on.loss.curvature(on.scores(theta)).mean()
-        return by_cholesky(weight * square + np.diag(on.shrinkage), 1e10)
+        return by_cholesky(weight * root.T @ root + np.diag(on.shrinkage), 1e10)
 
     few = cost.on_rows(slice(1, None, 1 + cost.m // 2_000))
     if cost.m < WORTH_SAMPLING or (sample := cost.thinned()).m > cost.m / 2.5:
@@ -79,7 +70,8 @@ def _head_start(cost: RowCost, root: Matrix, guess: Vector) -> tuple[Vector, Sol
     # A slight penalty keeps the sample from separating where the whole does not.
     sample = replace(sample, penalty=sample.penalty + 0.01)
     solve = rough_solver(few, guess)
-    theta = careful_newton(sample, lambda: False, guess, solve, precision=1e-4).theta
+    with between(0, 0):
+        theta = careful_newton(sample, lambda: False, guess, solve, precision=1e-4).theta
     if few.evaluate(theta)[0] >= few.evaluate(guess)[0]:  # The sample was not like the others.
         return guess, solve
     return theta, rough_solver(few, theta)

@@ -42,7 +42,10 @@ class SquaredLoss:
         return z
 
     def each(self, z: Vector, y: Vector) -> Vector:
-        return (z - y) ** 2 / 2
+        losses = z - y
+        losses *= losses  # In place, as a sweep's scores are many.
+        losses /= 2
+        return losses
 
     def total_and_errors(self, z: Vector, y: Vector) -> tuple[float, Vector]:
         errors = z - y

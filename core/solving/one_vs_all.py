@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Matrix
+from ..common.arrays import Mask, Matrix
 from ..common.reporting import stage
 from ..common.wording import count
 from ..data.inputs import later_reading
@@ -63,9 +63,13 @@ class OneVsAll(Generic[Fitted]):
         """The winning class of each row, or a blank where there is no prediction."""
         encoder = next(iter(self.models.values())).encoder
         values = later_reading(X, encoder.features)
-        with np.errstate(all="ignore"):  # Probabilities can round to a tie where scores do not.
-            winners = np.where(encoder.usable(values), self.scores(values).argmax(axis=0), -1)
-        return pd.Categorical.from_codes(winners, pd.Index(self.classes))
+        with np.errstate(all="ignore"):
+            return self.winners(self.scores(values), encoder.usable(values))
+
+    def winners(self, scores: Matrix, usable: Mask) -> "pd.Categorical[str]":
+        """From the scores, since probabilities can round to a tie where scores do not."""
+        codes = np.where(usable, scores.argmax(axis=0), -1)
+        return pd.Categorical.from_codes(codes, pd.Index(self.classes))
 
     def __repr__(self) -> str:
         first = next(iter(self.models.values()))

@@ -19,6 +19,7 @@ from ..common.arrays import (
     power_of_two_above,
     triangular_factor,
 )
+from ..common.reporting import report
 from ..design.basis import Basis
 from ..design.design import Design
 from .compensated import expansion_error, leading_bits, two_sum
@@ -91,7 +92,8 @@ def refine(design: Design, solution: Solution) -> Solution:
     start[0] -= level
     coarse = leading_bits(start / unit, 52 - BITS - basis.size.bit_length())
     fine = start / unit - coarse
-    for _ in range(MOST_ROUNDS):
+    for done in range(MOST_ROUNDS):
+        report(done / MOST_ROUNDS)
         gradient, cost = _precise_slope(design, basis, level, unit, coarse, fine)
         correction = _correction(R, gradient)
         fine -= correction

@@ -12,7 +12,7 @@ from ..common.arrays import Mask
 
 MOST_STEPS = 20
 # Past this many numbers in one X, the arithmetic takes longer than the calls.
-MOST_TOGETHER = 6_000
+MOST_TOGETHER = 10_000
 
 
 def newton_together(

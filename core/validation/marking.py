@@ -10,7 +10,7 @@ from ..data.examples import Examples
 from ..solving.family import family_of
 
 EVERY_ROW = slice(None)
-# Beside the error of guessing, this much is only rounding.
+# This share of a figure, such as the error of guessing, is only rounding.
 ROUNDING = 1e-9
 
 

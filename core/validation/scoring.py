@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -13,17 +14,17 @@ from ..common.reporting import stage
 from ..common.wording import count
 from ..data.encoding import Encoder
 from ..data.engineering import Engineered
-from ..data.examples import Examples, prepare
+from ..data.examples import Examples
 from ..data.features import Choice
 from ..design.basis import Basis
-from ..design.design import Design
 from ..solving.exact import lowest_points, too_large_for_penalty
-from ..solving.fitting import solver_named
+from ..solving.fitting import fit, pose
 from ..solving.model import Model
 from ..solving.problem import Problem
 from ..solving.solution import Solution
-from .folds import Folds, deal, held_back
+from .folds import deal, held_back
 from .marking import guessing_losses, row_losses
+from .training import Folds
 
 
 @dataclass(frozen=True)
@@ -74,29 +75,16 @@ class Score:
         return Difference.of(other.error - self.error, other.fold_errors - self.fold_errors)
 
 
-def cross_validate(
-    X: Any,
-    y: Any,
-    folds: Any = None,
-    *,
-    solver: str = "exact",
-    degree: int = 1,
-    l2: float = 0.0,
-    scaling: str = "zscore",
-    centre: bool = True,
-    intercept: bool = True,
-    alpha: float | None = None,
-    iterations: int | None = None,
-    **preparing: Any,
-) -> Score:
+def cross_validate(X: Any, y: Any, folds: Any = None, **options: Any) -> Score:
     """Score the model that `fit` would make with these options.
 
     `folds` has a fold number for each row. By default there are five, seeded and stratified.
     """
-    solve, examples = solver_named(solver, alpha, iterations), prepare(X, y, **preparing)
-    problem = Problem(Design(examples, degree, bool(intercept)), scaling, centre, l2)
-    fold = None if folds is None else _given_folds(folds, examples)
-    return score(problem, fold, None if solver == "exact" else solve)
+    asked = signature(fit).bind(X, y, **options)
+    asked.apply_defaults()
+    problem, solve = pose(**asked.arguments)
+    fold = None if folds is None else _given_folds(folds, problem.examples)
+    return score(problem, fold, None if asked.arguments["solver"] == "exact" else solve)
 
 
 def _given_folds(folds: Any, examples: Examples) -> Rows:

@@ -14,8 +14,9 @@ from ..design.basis import Basis
 from ..design.design import Design
 from ..solving.exact import lowest_points
 from ..solving.problem import Problem
-from .folds import Folds, held_back
+from .folds import held_back
 from .marking import ROUNDING, guessing_error, row_losses, true_classes
+from .training import Folds
 
 FEWEST_SAMPLED, MOST_SAMPLED = 1_000, 50_000
 # A sample grows, up to ten times over, to hold this many rows of the rarer class.
@@ -160,27 +161,26 @@ def _mean_losses(
     inputs = [encode(e.values[slice(None) if rows is None else rows]) for e, rows in marked]
     for i, degree in enumerate(degrees):
         with stage(i, len(degrees)), np.errstate(all="ignore"):
-            fits = [
-                _fits(each, l2s)
-                for each in replace(top, design=top.design.at_degree(degree)).per_class()
-            ]
+            problem = replace(top, design=top.design.at_degree(degree))
+            basis, thetas = problem.design.safest, _fits(problem, l2s)
             for k, (X, (examples, rows)) in enumerate(zip(inputs, marked, strict=True)):
-                losses[k, i] = _total_losses(fits, X, examples, rows) / len(X)
+                losses[k, i] = _total_losses(basis, thetas, X, examples, rows) / len(X)
     return losses
 
 
-def _fits(problem: Problem, l2s: Vector) -> tuple[Basis, Matrix]:
-    """θ for each λ, or NaN where there is no minimum."""
-    thetas, settled = lowest_points(problem.design, problem.penalised_basis, l2s)
-    thetas[~settled] = np.nan
-    return problem.design.safest, thetas
+def _fits(problem: Problem, l2s: Vector) -> np.ndarray:
+    """θ in the safest basis, by class and λ. It is NaN where there is no minimum."""
+    found = [
+        lowest_points(each.design, problem.penalised_basis, l2s) for each in problem.per_class()
+    ]
+    return np.array([np.where(settled[:, None], thetas, np.nan) for thetas, settled in found])
 
 
 def _total_losses(
-    fits: list[tuple[Basis, Matrix]], X: Matrix, examples: Examples, rows: Rows | None
+    basis: Basis, thetas: np.ndarray, X: Matrix, examples: Examples, rows: Rows | None
 ) -> Vector:
     def total(block: slice) -> Vector:
-        z = np.array([thetas @ basis.rows(X[block]).T for basis, thetas in fits])
+        z = thetas @ basis.rows(X[block]).T
         return row_losses(examples, z, block if rows is None else rows[block]).sum(axis=-1)
 
     return np.sum(in_blocks(total, X.shape, most_rows=4_096), axis=0)

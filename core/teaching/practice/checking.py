@@ -13,6 +13,7 @@ from ...common.limits import check_alpha, check_iterations
 from ...common.wording import count, number
 from ...solving.agreement import CONVERGED_DIGITS
 from ...solving.problem import Problem
+from ...validation import ROUNDING
 from .attempts import RIGHT, Attempt, OutOfTime, Rehearsal
 from .claims import read_claims
 from .matching import MOST_LUCK_IF_RIGHT, Match, matches
@@ -22,8 +23,6 @@ from .slips import SLIPS
 from .ways import Way
 
 SECONDS = 6.0
-# Two right programs differ by about this much after the same steps, through rounding alone.
-ROUNDING = 1e-9
 MORE_DIGITS = "Type more digits, or give the parameters and the cost after a few steps."
 ERRATIC = (
     "This run cannot be checked. Without scaling, or as this page scales, α is so large that "
