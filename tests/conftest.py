@@ -3,6 +3,12 @@ import pandas as pd
 import pytest
 
 
+def pytest_collection_modifyitems(items):
+    """Files that use a browser are slow, and start first. The workers then end together."""
+    slow = {item.path for item in items if "browser" in item.fixturenames}
+    items.sort(key=lambda item: item.path not in slow)
+
+
 @pytest.fixture
 def random():
     return np.random.default_rng(2024)
