@@ -103,6 +103,9 @@ export class MapPanel {
         ),
       stage.has("bowl") && toggle("3D", raised, turn({ bowl: !raised }), "The cost as a bowl"),
     ];
+    // In the bowl, up is the cost, and both parameters lie along the floor.
+    const [across, up] = this.titles(map);
+    const titles = raised ? [[across, " and ", up], "cost J"] : [across, up];
     const heading = h(
       "span",
       { class: "reading" },
@@ -112,7 +115,7 @@ export class MapPanel {
       "map",
       heading,
       tools,
-      plot.view({ ...look, titles: this.titles(map) }),
+      plot.view({ ...look, titles }),
       stage.note(map.note),
     );
   }
