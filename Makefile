@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshot
+.PHONY: run test lint bench film
 
 run: .venv/app-installed
 	$(BIN)/streamlit run streamlit_app.py --server.address 127.0.0.1 --server.fileWatcherType none $(FLAGS)
@@ -17,8 +17,8 @@ lint: .venv/dev-installed
 bench: .venv/dev-installed
 	$(BIN)/python -m benchmarks $(PARTS)
 
-screenshot: .venv/dev-installed
-	$(BIN)/python -m tools.screenshot
+film: .venv/dev-installed
+	$(BIN)/python -m tools.film
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

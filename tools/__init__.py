@@ -1,1 +1,1 @@
-"""Helpers for development: a real browser on a real server, a slow network, and the screenshot."""
+"""Helpers for development: real browsers on a real server, a slow network, the README's film."""
