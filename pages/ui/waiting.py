@@ -149,7 +149,7 @@ def time_limit(seconds: float) -> Iterator[None]:
     deadline = time.perf_counter() + seconds
 
     def check(share: float) -> None:
-        if time.perf_counter() > deadline:
+        if time.perf_counter() >= deadline:
             raise TooSlow
 
     with reporting_to(check):

@@ -2,7 +2,7 @@ import gc
 import weakref
 
 import pytest
-from driving import open_page, open_tab, set_control, upload
+from driving import open_page, open_tab, set_control, stage, upload, verdicts
 
 import core
 from core.teaching.pictures import choosing
@@ -58,3 +58,14 @@ def test_a_search_is_not_repeated_for_a_setting_that_it_does_not_depend_on(monke
     assert len(searches) == 1
     set_control(app, "selectbox", "Feature scaling", "max")
     assert len(searches) == 2
+
+
+def test_on_a_long_table_the_first_verdict_does_not_wait_for_every_class(monkeypatch):
+    def has_regions(app):
+        return any("region" in layer["role"] for layer in stage(app)["data"]["layers"])
+
+    monkeypatch.setattr("pages.ui.stage.content.MOST_AWAITED_ROWS", 100)
+    app = open_page("logistic", data="penguins")
+    set_control(app, "toggle", "All classes", True)
+    assert verdicts(app)[0] and not has_regions(app)
+    assert has_regions(app.run())

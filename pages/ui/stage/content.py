@@ -1,12 +1,13 @@
 """All that the browser is sent to draw."""
 
 import re
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from core import Descent, OneVsAll
+from core import Descent, Model, OneVsAll
 from core.equation import write_equation
 from core.teaching.stage import comparison
 from core.teaching.stage.fits import Along, Fits, ways_to_look
@@ -18,12 +19,15 @@ from core.verdict import Fix
 
 from ..advice import advise
 from ..analysis import Analysis
+from ..waiting import TooSlow, time_limit
 from .dials import dial
 from .subjects import Look
 
 Panel = Literal["data", "map", "cost"]
 Tool = Literal["play", "edit", "line", "start", "bowl", "axes"]
 MOST_MAPPED_TERMS = 200
+# Rows times classes, which one against all fits in about half a second.
+MOST_AWAITED_ROWS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -92,8 +96,7 @@ def _data(
     framing.along = held.along if held else chosen
     window = held.placing.window if held and held.placing else None
     threshold = analysis.settings.threshold
-    fit = analysis.fit if framing.along else None  # One class's score has no regions.
-    every_class = fit if isinstance(fit, OneVsAll) else None
+    every_class = _every_class(analysis) if framing.along else None  # A score has no regions.
     fits = Fits(scene, problem, reel, framing.along, threshold, look.own_line, window, every_class)
     if not held:
         framing.placing = fits.placing
@@ -102,6 +105,15 @@ def _data(
         "along": framing.along,
         "edited": bool(analysis.source.edited.applied),
     }
+
+
+def _every_class(analysis: Analysis) -> OneVsAll[Model] | None:
+    """On a long table, the first verdict does not wait for these. They come with the second."""
+    examples = analysis.examples
+    is_slow = examples.m * len(examples.target.classes) > MOST_AWAITED_ROWS
+    with suppress(TooSlow), time_limit(0) if is_slow else nullcontext():
+        return fit if isinstance(fit := analysis.fit, OneVsAll) else None
+    return None
 
 
 def _map(
