@@ -150,3 +150,10 @@ def test_no_chart_is_clipped_on_a_phone(page, url, path):
     visit(page, f"{url}/{path}")
     boxes = [marks.bounding_box() for marks in page.locator(f"{CHART} .marks").all()]
     assert boxes and all(box["x"] + box["width"] <= 390 and box["height"] > 100 for box in boxes)
+
+
+def test_no_style_takes_a_columns_name_for_a_part_of_the_page(page, url, houses):
+    visit(page, f"{url}/multivariate?tab=Predict")
+    table = houses[["size", "age", "price"]].rename(columns={"age": "days with courier"})
+    upload(page, "mine.csv", table.to_csv(index=False).encode())
+    expect(page.get_by_role("spinbutton", name="courier")).to_be_visible(timeout=30_000)

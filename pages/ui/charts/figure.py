@@ -25,7 +25,7 @@ ScaleKind = Literal["linear", "log", "symlog", "labels"]
 YEARS_UNMARKED = "abs(datum.value) < 1e4 ? replace(datum.label, ',', '') : datum.label"
 CONFIG = alt.Config(
     aria=False,  # The chart as a whole has a text alternative.
-    mark=alt.MarkConfig(tooltip=None),
+    mark=alt.MarkConfig(tooltip=None, aria=False),
     view=alt.ViewConfig(stroke=None),
     axis=alt.AxisConfig(
         titleLimit=330,
