@@ -44,6 +44,11 @@ def for_file(size: int) -> AbstractContextManager[None]:
     return budget.reserved(size, _smaller_file)
 
 
+def for_reading(size: int) -> AbstractContextManager[None]:
+    """The reader asks for more, if the file turns out to need it."""
+    return budget.in_advance(LEAST_COPIES_TO_READ * size, _smaller_file)
+
+
 @contextmanager
 def for_upload(size: int) -> Iterator[None]:
     """A file that could not then be read is not taken in."""

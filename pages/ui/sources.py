@@ -1,5 +1,6 @@
 """A table of the workspace, or a bundled example, read and ready to fit."""
 
+import codecs
 import functools
 import threading
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from core.common.errors import NoRoom
 from core.data.profile import TableProfile
 from datasets import CATALOGUE, Dataset
 
+from . import room
 from .background import drop_job
 from .cache import visitor_cache
 from .server.allocator import hand_back
@@ -112,8 +114,8 @@ def find(identity: str) -> Source:
             results.clear()  # Reading needs the room.
             hand_back(with_garbage=who.table_bytes > 8 * LARGE_CELLS)
             who.table_shape = 0, 0
-            last.outcome, last.file = _read(content(), file.options), file
-            hand_back()
+            with room.for_reading(file.size):
+                last.outcome, last.file = _read(content(), file.options), file
         if isinstance(table := last.outcome, str):
             raise Unreadable(table, file)
         if not last.source or last.source.version != wanted:
@@ -125,6 +127,8 @@ def find(identity: str) -> Source:
 
 
 def _read(content: bytes, options: core.ReadOptions) -> core.Table | str:
+    if not options.encoding:  # Or else the reader would hold a second copy, without Excel's mark.
+        content = content.removeprefix(codecs.BOM_UTF8)
     try:
         table = core.read_table(content, options)
     except NoRoom:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from core.common.errors import NoRoom
@@ -123,19 +124,33 @@ def _ceiling() -> int:
 
 
 _budget = Budget()
+_advance = ContextVar("advance", default=0)
 
 
 @contextmanager
 def reserved(size: int, advice: Advice) -> Iterator[None]:
     """Allocate and fill up to `size` bytes inside this. It may raise `NoRoom`."""
-    if size < SMALL:
+    advance = _advance.get()
+    _advance.set(max(advance - size, 0))
+    if size - advance < SMALL:
         yield
         return
-    reservation = _budget.reserve(size, advice)
+    reservation = _budget.reserve(size - advance, advice)
     try:
         yield
     finally:
         _budget.release(reservation)
+
+
+@contextmanager
+def in_advance(size: int, advice: Advice) -> Iterator[None]:
+    """What is reserved inside comes out of this first. So nobody waits with half of it in hand."""
+    with reserved(size, advice):
+        token = _advance.set(size)
+        try:
+            yield
+        finally:
+            _advance.reset(token)
 
 
 def keep_while_at_work(size: int, advice: Advice) -> None:

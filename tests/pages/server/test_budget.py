@@ -109,3 +109,14 @@ def test_the_askers_own_results_go_last_and_never_the_table_in_use(server, monke
     busy, asker = arrive(server, 50, 50, at_work=1), arrive(server, 50, 50, at_work=1)
     reserve(server, asker, 250)
     assert [held(busy), held(asker)] == [[50, 50], [0, 50]]
+
+
+def test_what_was_reserved_in_advance_is_not_asked_for_again(server, monkeypatch):
+    monkeypatch.setattr(budget, "_budget", server.budget)
+    server.here.who = who = arrive(server, at_work=1)
+    with budget.in_advance(300 * MB, str), budget.reserved(200 * MB, str):
+        assert server.budget.reserved_by(who) == 300 * MB
+        with budget.reserved(150 * MB, str):
+            assert server.budget.reserved_by(who) == 350 * MB
+    with budget.reserved(100 * MB, str):
+        assert server.budget.reserved_by(who) == 100 * MB
