@@ -28,7 +28,8 @@ def share_one_heap() -> None:
     if _glibc:
         _glibc.mallopt(M_ARENA_MAX, 1)
         _glibc.mallopt(M_MMAP_THRESHOLD, USUALLY_MAPPED)
-        _glibc.mallopt(M_TRIM_THRESHOLD, 32 * MEGABYTE)
+        # Heaps that were made before this keep up to so much each, even after `hand_back`.
+        _glibc.mallopt(M_TRIM_THRESHOLD, 8 * MEGABYTE)
 
 
 @contextmanager
