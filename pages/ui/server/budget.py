@@ -105,8 +105,8 @@ class Budget:
     def _refusal(self, size: int, advice: Advice, who: Visitor | None) -> str:
         free = self._free()
         sentence = (
-            f"It needs about {-(-size // MB):,} MB more, and the server has {free // MB:,} MB "
-            f"free. {advice(free)}"
+            f"The next step would take about {math.ceil(size / MB):,} MB, and the server has "
+            f"{free // MB:,} MB free. {advice(free)}"
         )
         if self._others_at_work(who) or any(each.owner is None for each in self._open):
             return f"{sentence} Other work is under way, and more will be free when it ends."

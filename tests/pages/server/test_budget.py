@@ -54,7 +54,7 @@ def held(who):
 
 
 def test_a_refusal_gives_both_sizes(server):
-    with pytest.raises(NoRoom, match=r"about 401 MB more.* 400 MB free\. 400 would fit\.$"):
+    with pytest.raises(NoRoom, match=r"about 401 MB,.* 400 MB free\. 400 would fit\.$"):
         reserve(server, arrive(server, at_work=1), 401)
 
 

@@ -51,7 +51,7 @@ def test_a_refused_table_is_kept_and_opens_once_there_is_room(set_free):
     assert "on 200,000 rows" in text(press(app, "Try again"))
 
 
-@pytest.mark.parametrize("free", [14, 40])
+@pytest.mark.parametrize("free", [18, 40])
 def test_the_rows_that_a_refusal_names_do_fit(set_free, free):
     set_free(free)
     app = upload(open_page("multivariate"), frame := table(200_000))
@@ -59,6 +59,15 @@ def test_the_rows_that_a_refusal_names_do_fit(set_free, free):
     assert 10_000 < rows < 200_000
     upload(app, frame.head(rows), "fewer.csv")
     assert REFUSAL not in text(app) and f"on {rows:,} rows" in text(app)
+
+
+def test_the_file_size_that_a_refusal_names_does_fit(set_free):
+    content = table(200_000, 10).add(0.00123).round(5).to_csv(index=False).encode()
+    set_free(45)
+    app = upload(open_page("multivariate"), content)
+    size = figure(app, r"about (\d+) MB would fit") * MB
+    upload(app, content[: content.rindex(b"\n", 0, size)], "less.csv")
+    assert REFUSAL not in text(app) and verdict(app)
 
 
 def test_a_high_degree_is_refused_with_the_terms_that_fit(set_free):
