@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from core.common.reporting import reporting_to
 
-from .server.visitor_memory import in_a_thread, per_visitor
+from .server.visitor_memory import InUse, in_a_thread, per_visitor
 
 Value = TypeVar("Value")
 
@@ -26,9 +26,14 @@ class Job(Generic[Value]):
     made_at: float = field(default_factory=time.perf_counter)
     share_done: float = 0.0
     is_wanted: bool = True
+    is_taken: bool = False
 
     def finishes_within(self, seconds: float) -> bool:
         return bool(wait([self.future], seconds).done)
+
+    def take_result(self) -> Value:
+        self.is_taken = True
+        return self.future.result()
 
     def run(self, work: Callable[[], Value], turn: threading.Semaphore) -> None:
         with turn:
@@ -48,11 +53,16 @@ class Job(Generic[Value]):
 
 
 @dataclass
-class Workload:
+class Workload(InUse):
     """A visitor's slow work takes turns, so that two pieces never need their memory at once."""
 
     turn: threading.Semaphore = field(default_factory=threading.Semaphore)
     job: Job[Any] | None = None
+
+    def clear(self) -> None:
+        """A result that no page has drawn yet stays, or two visitors could take turns for ever."""
+        if (job := self.job) and job.is_taken:
+            self.job = None
 
 
 def job_for(key: Hashable, work: Callable[[], Value]) -> Job[Value]:

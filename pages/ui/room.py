@@ -14,7 +14,7 @@ from core.validation import bytes_needed
 
 from .server import allocator, budget
 from .server.limit import MB
-from .server.visitor_memory import Visitor, visitor_at_work
+from .server.visitor_memory import Visitor, visitor_at_work, visitors
 
 # A refusal names this share of what would just fit, so that it still fits a little later.
 SAFE_SHARE = 0.85
@@ -23,8 +23,8 @@ NOTHING_FITS = "Nothing more fits just now."
 # packed, as a number and in part copied for a model.
 IN_A_FILE, WHILE_READ, ONCE_READ = 8, 36, 16
 USUAL_COLUMNS = 11
-# Any file is held packed, unpacked and as cells while it is read.
-LEAST_COPIES_TO_READ = 3
+# In units of a file's size: what it takes while it is kept, and beside that while it is read.
+PACKED, COPIES_TO_READ = 0.5, 3
 # For the vectors that pass while a column is drawn, counted or compared.
 LOOKING_BYTES_PER_ROW = 50
 WORTH_CARE = 16 * MB
@@ -46,13 +46,14 @@ def for_file(size: int) -> AbstractContextManager[None]:
 
 def for_reading(size: int) -> AbstractContextManager[None]:
     """The reader asks for more, if the file turns out to need it."""
-    return budget.in_advance(LEAST_COPIES_TO_READ * size, _smaller_file)
+    return budget.in_advance(COPIES_TO_READ * size, _smaller_file)
 
 
 @contextmanager
 def for_upload(size: int) -> Iterator[None]:
-    """A file that could not then be read is not taken in."""
-    with for_file(max(LEAST_COPIES_TO_READ * size, budget.SMALL)):
+    """A file is taken in only if, once it is packed, it and every table here can still be read."""
+    largest = max(size, _largest_file()) if size > budget.SMALL else size
+    with for_file(max(int(PACKED * size) + COPIES_TO_READ * largest, budget.SMALL)):
         pass
     with for_file(size):
         yield
@@ -85,9 +86,14 @@ def keep_for_fit(design: Design) -> None:
     budget.keep_while_at_work(bytes_needed(m, 0, terms, models), advice)
 
 
+def _largest_file() -> int:
+    return max((who.file_size for who in visitors()), default=0)
+
+
 def _smaller_file(free: int) -> str:
     rows = _most_rows(USUAL_COLUMNS, free + budget.held_by_asker())
-    most = _safely(rows * USUAL_COLUMNS * IN_A_FILE / MB)
+    beside_others = max((free - COPIES_TO_READ * _largest_file()) / PACKED, budget.SMALL)
+    most = _safely(min(rows * USUAL_COLUMNS * IN_A_FILE, beside_others) / MB)
     return f"A usual CSV file of about {most:,} MB would fit." if most else NOTHING_FITS
 
 

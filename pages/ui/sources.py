@@ -19,7 +19,7 @@ from . import room
 from .background import drop_job
 from .cache import visitor_cache
 from .server.allocator import hand_back
-from .server.visitor_memory import Readings, per_visitor, visitor
+from .server.visitor_memory import InUse, per_visitor, visitor
 from .workspace import edits, files, store
 from .workspace.document import checked_setting
 from .workspace.edits import FEWEST_ROWS, Edited
@@ -77,7 +77,7 @@ class Unreadable(core.DataError):
 
 
 @dataclass
-class LastRead(Readings):
+class LastRead(InUse):
     """Only one of a visitor's tables is held unpacked. The runs that want it share one reading."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -113,7 +113,7 @@ def find(identity: str) -> Source:
             last.file, last.outcome, last.source = None, "", None
             results.clear()  # Reading needs the room.
             hand_back(with_garbage=who.table_bytes > 8 * LARGE_CELLS)
-            who.table_shape = 0, 0
+            who.file_size, who.table_shape = 0, (0, 0)
             with room.for_reading(file.size):
                 last.outcome, last.file = _read(content(), file.options), file
         if isinstance(table := last.outcome, str):
@@ -122,7 +122,7 @@ def find(identity: str) -> Source:
             last.source = None
             edited = edits.apply(table, (own.edits[time] for time in sorted(own.edits)))
             last.source = Source(file.name, identity, wanted, content, file.options, table, edited)
-            who.table_shape = table.frame.shape
+            who.file_size, who.table_shape = file.size, table.frame.shape
         return last.source
 
 
@@ -157,12 +157,12 @@ def version(identity: str) -> str:
 
 def release() -> None:
     """Drop what was worked out from a table that has just been removed."""
-    last = per_visitor(LastRead)
+    last, who = per_visitor(LastRead), visitor()
     with last.lock:
         last.file, last.outcome, last.source = None, "", None
     visitor_cache().clear()
     drop_job()
-    visitor().table_shape = 0, 0
+    who.file_size, who.table_shape = 0, (0, 0)
     hand_back(with_garbage=True)
 
 

@@ -128,7 +128,7 @@ def result_if_ready(label: str, key: Hashable, work: Callable[[], Value]) -> Val
     run.end_turn()
     job = job_for(key, work)
     if job.finishes_within(job.made_at + SECONDS_FOR_A_QUICK_JOB - time.perf_counter()):
-        return job.future.result()
+        return job.take_result()
     run.unfinished = label, job
     return None
 
@@ -140,7 +140,7 @@ def awaited_result(label: str, key: Hashable, work: Callable[[], Value]) -> Valu
     with working(label):
         while not (job := job_for(key, work)).finishes_within(SECONDS_BETWEEN_LOOKS):
             run.show(job.share_done)
-    return job.future.result()
+    return job.take_result()
 
 
 @contextmanager

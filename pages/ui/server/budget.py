@@ -15,7 +15,7 @@ from core.common.errors import NoRoom
 
 from . import allocator, internals, limit
 from .limit import MB
-from .visitor_memory import Visitor, visitor_at_work, visitors_with_large_results
+from .visitor_memory import Visitor, visitor_at_work, visitors
 
 # Work this small is never refused. The margin is left for it, and for estimates that fall short.
 SMALL, MARGIN = 5 * MB, 40 * MB
@@ -90,9 +90,7 @@ class Budget:
         return size <= self._free()
 
     def _others_at_work(self, who: Visitor | None) -> list[Visitor]:
-        return [
-            other for other in visitors_with_large_results() if other.at_work and other is not who
-        ]
+        return [other for other in _large_visitors() if other.at_work and other is not who]
 
     def _is_worth_waiting(self, who: Visitor | None) -> bool:
         """Two that waited for each other would both wait in vain."""
@@ -113,9 +111,13 @@ class Budget:
         return sentence
 
 
+def _large_visitors() -> list[Visitor]:
+    return [who for who in visitors() if who.has_large_results]
+
+
 def _idle_visitors() -> list[Visitor]:
     """Beginning with whoever has been idle for longest."""
-    idle = (who for who in visitors_with_large_results() if not who.at_work)
+    idle = (who for who in _large_visitors() if not who.at_work)
     return sorted(idle, key=lambda who: who.last_at_work)
 
 

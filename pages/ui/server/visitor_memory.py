@@ -31,8 +31,8 @@ class Results(ABC):
     def clear(self) -> None: ...
 
 
-class Readings(Results, ABC):
-    """The same, but only once they are idle: a page that is being drawn would read them twice."""
+class InUse(Results, ABC):
+    """The same, but only once they are idle, since a page that is being drawn relies on it."""
 
 
 @dataclass(eq=False)
@@ -44,6 +44,8 @@ class Visitor:
     last_at_work: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
     has_large_results: bool = False
+    # Of the table that they last read, which has to fit again if it is dropped.
+    file_size: int = 0
     table_shape: tuple[int, int] = (0, 0)
     # What is reserved for as long as they are at work.
     room: ExitStack = field(default_factory=ExitStack)
@@ -67,7 +69,7 @@ class Visitor:
     def drop_results(self) -> None:
         is_idle = not self.at_work
         for part in list(self.parts.values()):
-            if isinstance(part, Results) and (is_idle or not isinstance(part, Readings)):
+            if isinstance(part, Results) and (is_idle or not isinstance(part, InUse)):
                 part.clear()
         self.has_large_results = not is_idle
 
@@ -134,8 +136,8 @@ def visitor_at_work() -> Visitor | None:
     return _at_work.get()
 
 
-def visitors_with_large_results() -> list[Visitor]:
-    return [who for each in _visitors.valuerefs() if (who := each()) and who.has_large_results]
+def visitors() -> list[Visitor]:
+    return [who for each in _visitors.valuerefs() if (who := each())]
 
 
 def _drop_when_gone(session: object, who: Visitor) -> None:

@@ -9,7 +9,7 @@ import pytest
 from core.common.errors import NoRoom
 from pages.ui.server import allocator, budget, limit
 from pages.ui.server.limit import MB
-from pages.ui.server.visitor_memory import Readings, Results, Visitor
+from pages.ui.server.visitor_memory import InUse, Results, Visitor
 
 
 @pytest.fixture
@@ -19,11 +19,7 @@ def server(monkeypatch):
     monkeypatch.setattr(allocator, "in_use", lambda: server.in_use * MB)
     monkeypatch.setattr(limit, "memory_limit", lambda: 600 * MB + budget.MARGIN)
     monkeypatch.setattr(budget, "visitor_at_work", lambda: server.here.who)
-    monkeypatch.setattr(
-        budget,
-        "visitors_with_large_results",
-        lambda: [who for who in server.visitors if who.has_large_results],
-    )
+    monkeypatch.setattr(budget, "visitors", lambda: server.visitors)
     server.budget = budget.Budget()
     return server
 
@@ -38,7 +34,7 @@ def arrive(server, results=0, table=0, **state):
 
         return Held()
 
-    parts = {Results: part(Results, results), Readings: part(Readings, table)}
+    parts = {Results: part(Results, results), InUse: part(InUse, table)}
     server.in_use += results + table
     server.visitors.append(who := Visitor(parts, has_large_results=results + table > 0, **state))
     return who

@@ -10,9 +10,11 @@ import pandas as pd
 import pytest
 from driving import checked, held, open_page, press, text, upload, verdict, workspace
 
-from pages.ui import downloads
+from core.common.errors import NoRoom
+from pages.ui import downloads, room
 from pages.ui.server import allocator, budget, limit
 from pages.ui.server.limit import MB, SETTING
+from pages.ui.server.visitor_memory import Visitor
 from pages.ui.sources import LastRead
 from pages.ui.workspace.store import Store
 from tools import browser as real
@@ -93,6 +95,15 @@ def test_an_idle_visitor_gives_up_results_and_no_work(set_free):
     assert source() is None and held(idle, Store).packed
     set_free(1_000)
     assert text(checked(idle.run())) == before
+
+
+def test_an_upload_must_leave_room_to_read_the_others_tables_again(set_free, monkeypatch):
+    monkeypatch.setattr(room, "visitors", lambda: [Visitor(file_size=100 * MB)])
+    set_free(310)
+    with pytest.raises(NoRoom, match="about 17 MB would fit"), room.for_upload(40 * MB):
+        pass
+    with room.for_upload(17 * MB):
+        pass
 
 
 def test_a_large_download_is_made_on_the_page_or_refused_there(set_free, monkeypatch):
