@@ -1,5 +1,6 @@
 """The pages in Chromium, beside bare Streamlit apps."""
 
+import compileall
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,7 @@ from playwright.sync_api import Browser, Locator, Page
 
 from core.export import safe_csv
 from pages.ui.controls import ALPHAS, ITERATIONS, L2S
-from tools.browser import IDLE, STREAMLIT, chromium, serve, settle, upload, visit
+from tools.browser import IDLE, ROOT, STREAMLIT, chromium, serve, settle, upload, visit
 
 from .tables import csv_of
 from .timing import heading, milliseconds, row
@@ -196,6 +197,9 @@ def cold_start(browser: Browser, script: str, path: str) -> float:
 
 
 def cold_starts(browser: Browser) -> None:
+    """With our bytecode compiled, as the libraries' is, and as it is after any first start."""
+    for package in ("core", "pages", "datasets"):
+        compileall.compile_dir(ROOT / package, quiet=1)
     apps = [("benchmarks/peers/one_chart_app.py", "")]
     apps += [("streamlit_app.py", path) for path in ("", "linear", "logistic")]
     peer, *ours = np.median([[cold_start(browser, *app) for app in apps] for _ in range(5)], axis=0)

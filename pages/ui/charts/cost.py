@@ -1,8 +1,9 @@
 """The cost: against the steps of a descent, and as a map."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import altair as alt
 import numpy as np
 
 from core import Problem
@@ -11,6 +12,7 @@ from core.teaching.pictures.landscape import Landscape
 
 from .colours import DESCENT, EXACT, GREY
 from .figure import Data, Figure, Plane, Scale
+from .library import alt
 from .marks import Mark, lines, lowest, told_apart
 from .plain import Curves, line_chart, named_lines
 

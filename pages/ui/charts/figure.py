@@ -6,43 +6,51 @@ colour goes. Its spec holds nothing of any visitor's, and all of them share it. 
 blanks and sends the numbers apart, so no column name is ever parsed as a field or a formula.
 """
 
+from __future__ import annotations
+
 import functools
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import altair as alt
 import numpy as np
 import pyarrow as pa
 import streamlit as st
 from numpy.typing import ArrayLike
+
+from .library import alt
 
 # Named data sets. Each maps its fields to arrays, or to single values that are repeated.
 Data = Mapping[str, Mapping[str, ArrayLike]]
 ScaleKind = Literal["linear", "log", "symlog", "labels"]
 
 YEARS_UNMARKED = "abs(datum.value) < 1e4 ? replace(datum.label, ',', '') : datum.label"
-CONFIG = alt.Config(
-    aria=False,  # The chart as a whole has a text alternative.
-    mark=alt.MarkConfig(tooltip=None, aria=False),
-    view=alt.ViewConfig(stroke=None),
-    axis=alt.AxisConfig(
-        titleLimit=330,
-        titlePadding=8,
-        labelOverlap="greedy",
-        labelSeparation=6,
-        labelPadding=3,
-        grid=False,
-        domain=True,
-        domainColor="#8888",
-        ticks=True,
-        tickColor="#8888",
-    ),
-    legend=alt.LegendConfig(
-        orient="bottom", title=None, labelLimit=220, symbolOpacity=1, offset=4, padding=0
-    ),
-).to_dict(validate=False)
+CONFIG = {
+    "aria": False,  # The chart as a whole has a text alternative.
+    "mark": {"tooltip": None, "aria": False},
+    "view": {"stroke": None},
+    "axis": {
+        "titleLimit": 330,
+        "titlePadding": 8,
+        "labelOverlap": "greedy",
+        "labelSeparation": 6,
+        "labelPadding": 3,
+        "grid": False,
+        "domain": True,
+        "domainColor": "#8888",
+        "ticks": True,
+        "tickColor": "#8888",
+    },
+    "legend": {
+        "orient": "bottom",
+        "title": None,
+        "labelLimit": 220,
+        "symbolOpacity": 1,
+        "offset": 4,
+        "padding": 0,
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -61,24 +69,24 @@ class Scale:
     roomy: bool = False  # A margin beyond the `ends` too.
 
     @classmethod
-    def of_steps(cls, last: int) -> "Scale":
+    def of_steps(cls, last: int) -> Scale:
         """A long run gets a log scale, or its early steps would vanish."""
         if last <= 100:
             return cls("step", (0, max(last, 1)), whole_numbers=True)
         return cls("step", (0, last), "symlog", [0, *(10**power for power in range(8))])
 
     @classmethod
-    def of_decades(cls, title: str) -> "Scale":
+    def of_decades(cls, title: str) -> Scale:
         return cls(title, kind="log", ticks=[10.0**power for power in range(-6, 13)])
 
     @classmethod
-    def of_decades_from_zero(cls, title: str, least: float) -> "Scale":
+    def of_decades_from_zero(cls, title: str, least: float) -> Scale:
         """A log scale from `least` up, with a place for zero just before it."""
         ticks = [0, *(least * 100**power for power in range(9))]
         return cls(title, kind="symlog", ticks=ticks, straight_below=least / 10)
 
     @classmethod
-    def of_costs(cls, costs: np.ndarray) -> "Scale":
+    def of_costs(cls, costs: np.ndarray) -> Scale:
         """A log scale where they span a wide range above zero."""
         least, most = costs.min(), costs.max()
         ends = (least, most) if most - least > 1e-6 * most else (0, 2 * most or 1)
@@ -157,7 +165,7 @@ def _side(side: str, kind: ScaleKind) -> dict[str, Any]:
     return {"type": "quantitative", "title": title, "scale": scale, "axis": axis}
 
 
-Layers = Callable[[Plane], list[alt.Chart]]
+Layers = Callable[[Plane], list["alt.Chart"]]
 
 
 @functools.lru_cache(maxsize=256)
@@ -177,17 +185,18 @@ class Figure:
     @classmethod
     def of(
         cls, layers: Layers, x: Scale, y: Scale, data: Data, height: int, **blanks: object
-    ) -> "Figure":
+    ) -> Figure:
         """Only the layers whose data is given are drawn."""
         blanks |= x.blanks("x") | y.blanks("y")
+        absent = alt.Undefined
 
         def fill(node: dict[str, Any]) -> object:
             if node.get("expr") in blanks:
                 value = blanks[node["expr"]]
-                return alt.Undefined if value is None else value
+                return absent if value is None else value
             if "title" in node:
                 node["title"] = blanks[node["title"]] or None
-            return {key: value for key, value in node.items() if value is not alt.Undefined}
+            return {key: value for key, value in node.items() if value is not absent}
 
         built = _built(layers, Plane(x.kind, y.kind))
         drawn = [json.loads(text, object_hook=fill) for name, text in built if name in data]

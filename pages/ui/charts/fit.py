@@ -1,8 +1,9 @@
 """A model against its data: a curve, a decision boundary, or predicted against actual."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import altair as alt
 import numpy as np
 
 from core.teaching.pictures.contours import Columns
@@ -11,6 +12,7 @@ from core.teaching.pictures.scene import padded
 
 from .colours import CLASS_COLOURS, DASHED, EXACT, GREY, SOLID, WRONG
 from .figure import Data, Figure, Layers, Plane, Scale, blank
+from .library import alt
 from .marks import Mark, cells, lines, mark_data, mark_layers, rows
 
 

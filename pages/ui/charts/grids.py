@@ -1,8 +1,9 @@
 """Tables as pictures: a shaded cell for each pair of labels."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import altair as alt
 import numpy as np
 
 from core.common.wording import count, number
@@ -11,6 +12,7 @@ from core.validation import ROUNDING
 
 from .colours import EXACT, GREY, INK, PURPLE, WRONG
 from .figure import Data, Figure, Plane, Scale
+from .library import alt
 from .marks import rows
 
 # An error this many times the lowest gets half of the deepest shade.

@@ -1,13 +1,14 @@
 """The layers that several charts share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import altair as alt
-
 from .colours import DASHED, DASHES, EXACT, GREY, INK
 from .figure import Data, Plane, blank, named
+from .library import alt
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The everyday charts: lines, dots, bars and intervals."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 
-import altair as alt
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from core.validation import Errors
 
 from .colours import EXACT, GREY, PURPLE
 from .figure import Data, Figure, Plane, Scale, blank
+from .library import alt
 from .marks import Mark, mark_data, mark_layers, rows, told_apart
 
 # Each line's name, with its x and y.

@@ -1,13 +1,14 @@
 """Charts that only a step of the path draws."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-import altair as alt
+from collections.abc import Sequence
 
 from core.teaching.pictures.contours import Columns
 
 from .colours import EXACT, GREY, OWN, WRONG
 from .figure import Figure, Plane, Scale
+from .library import alt
 from .marks import Mark, mark_data, mark_layers, rows
 from .plain import named_lines
 

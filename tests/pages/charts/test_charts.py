@@ -1,5 +1,8 @@
 import json
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import altair as alt
 import numpy as np
@@ -86,3 +89,8 @@ def test_a_tip_gives_a_date_as_a_date():
     days = pd.date_range("2024-03-01", periods=9).strftime("%Y-%m-%d")
     app = upload(open_page("linear"), pd.DataFrame({"day": days, "y": np.arange(9) ** 2}))
     assert stage(app)["data"]["dots"]["tips"][3] == "Row 4 · day: 2024-03-04 · y: 9"
+
+
+def test_altair_is_not_imported_until_a_chart_is_drawn():
+    check = "import sys, pages.ui.regression_page; sys.exit('altair' in sys.modules)"
+    subprocess.run([sys.executable, "-c", check], cwd=Path(__file__).parents[3], check=True)
