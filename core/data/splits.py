@@ -1,5 +1,6 @@
 """A column that says which rows are for training, and which for testing."""
 
+from ..common.lazy import kept
 from .features import LabelsOf, label_key
 from .profile import TableProfile
 
@@ -43,6 +44,7 @@ def usual_split(profile: TableProfile, name: str) -> Split:
     return (name, order[0]), (name, next(x for x in (*tests, *order) if x != order[0]))
 
 
+@kept
 def plain_split(profile: TableProfile, target: str) -> Split:
     """That of a column with labels such as train and test, if both have rows with a target."""
     for name in split_columns(profile, target)[:1]:

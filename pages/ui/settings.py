@@ -1,7 +1,8 @@
 """What the learner has chosen on a page. Only their changes are stored; the rest are defaults."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from core import DataError, Engineered
 from core.common.wording import quote
@@ -15,6 +16,8 @@ from .topics import TOPICS, Topic
 from .workspace import store
 from .workspace.document import checked_setting
 from .workspace.value import Settings
+
+Feature = TypeVar("Feature", bound=Choice)
 
 # A starting point is a θ, which means something else once any of these changes.
 MOVES_THE_MAP = {
@@ -104,7 +107,7 @@ class Choices:
         taken = {target, *(column for column, _ in split)}
 
         wanted = chosen.pop("features", None)
-        features = [choice for choice in wanted or () if self._can_be_feature(choice, taken)]
+        features = self._usable(wanted or (), taken)
         if not features and wanted != ():
             marker = {column for column, _ in plain_split(table_profile, target)}
             usual = table_profile.features(target, topic.one_number)
@@ -142,15 +145,15 @@ class Choices:
 
     def possible_features(self, settings: Settings) -> list[str]:
         taken = {settings.target, *(column for column, _ in settings.split_labels)}
-        return [name for name in self.source.profile.columns if self._can_be_feature(name, taken)]
+        return self._usable(self.source.profile.columns, taken)
 
-    def _can_be_feature(self, choice: Choice, taken: set[str]) -> bool:
+    def _usable(self, choices: Iterable[Feature], taken: set[str]) -> list[Feature]:
         profiles = self.source.profile.columns
-        if not all(name not in taken and name in profiles for name in columns_of(choice)):
-            return False
-        return not self.topic.single or (
-            isinstance(choice, str) and profiles[choice].kind != "label"
-        )
+        free = profiles.keys() - taken
+        usable = [choice for choice in choices if free.issuperset(columns_of(choice))]
+        if self.topic.single:
+            return [x for x in usable if isinstance(x, str) and profiles[x].kind != "label"]
+        return usable
 
     def labels(self, target: str) -> tuple[str, ...]:
         return self.source.profile.labels(target) if self.topic.kind == "logistic" else ()

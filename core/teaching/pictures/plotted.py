@@ -47,17 +47,18 @@ def row_tips(
     frame: pd.DataFrame, rows: Rows, columns: Iterable[str], numbering: Numbering
 ) -> np.ndarray:
     """'Row 3 · size: 1.5 · price: 300' for each row."""
-    parts = [
-        [f"{_short(name)}: {_cell(value)}" for value in frame[name].iloc[rows]]
-        for name in dict.fromkeys(columns)
-    ]
+    parts = [_said(name, frame[name].iloc[rows]) for name in dict.fromkeys(columns)]
     heads = [f"Row {row:,}" for row in numbering(rows)]
     return np.array([" · ".join(cells) for cells in zip(heads, *parts, strict=True)], dtype=object)
 
 
+def _said(name: str, cells: pd.Series) -> np.ndarray:
+    codes, distinct = pd.factorize(cells)  # A blank has code −1: the last entry.
+    texts = [*map(_cell, distinct.tolist()), "blank"]
+    return np.array([f"{_short(name)}: {text}" for text in texts], dtype=object)[codes]
+
+
 def _cell(value: object) -> str:
-    if pd.isna(value):
-        return "blank"
     if isinstance(value, float):
         text = number(value, 7)
         return text.replace(",", "") if abs(value) < 1e4 else text  # It may be a year.
