@@ -119,10 +119,10 @@ class Analysis:
     def picture(self) -> Picture:
         return Picture.of(self.scene, self.settings.threshold)
 
-    def landscape(self, pair: tuple[int, int] | None = None) -> Landscape:
+    def landscape(self) -> Landscape:
         if self.problem.basis.size < 2:
             raise core.DataError("No feature varies, so there is no weight to map. Choose another.")
-        return self.result(Landscape, self.problem, pair or default_pair(self.problem))
+        return self.result(Landscape, self.problem, default_pair(self.problem))
 
     @property
     def parameters(self) -> list[str]:

@@ -33,7 +33,7 @@ def cost_chart(curve: Columns) -> Figure:
     return line_chart({"gradient descent": curve}, x, y, DESCENT, 220)
 
 
-def contour_layers(plane: Plane) -> list[alt.Chart]:
+def _contour_layers(plane: Plane) -> list[alt.Chart]:
     return [
         lines(plane, "contours").mark_line(color=GREY, strokeWidth=1, opacity=0.7, clip=True),
         plane.at("path").mark_line(color=DESCENT, strokeWidth=2, clip=True).encode(order="order:Q"),
@@ -41,15 +41,6 @@ def contour_layers(plane: Plane) -> list[alt.Chart]:
         told_apart(plane.at("paths").mark_line(strokeWidth=1.8, clip=True)),
         lowest(plane),
     ]
-
-
-def contour_parts(landscape: Landscape, names: Sequence[str]) -> tuple[Scale, Scale, Data]:
-    x, y = (
-        Scale(_parameter_title(landscape.problem, names, j), ends)
-        for j, ends in zip(landscape.pair, landscape.window, strict=True)
-    )
-    bottom = {"x": landscape.lowest[0], "y": landscape.lowest[1]}
-    return x, y, {"contours": landscape.contours, "lowest": bottom}
 
 
 def contour_chart(
@@ -60,9 +51,16 @@ def contour_chart(
     height: int = 410,
 ) -> Figure:
     """One path is drawn step by step. Several need `colours`."""
-    x, y, data = contour_parts(landscape, names)
-    data = {**data, "paths" if colours else "path": named_lines(paths)}
-    return Figure.of(contour_layers, x, y, data, height, names=list(paths), colours=list(colours))
+    x, y = (
+        Scale(_parameter_title(landscape.problem, names, j), ends)
+        for j, ends in zip(landscape.pair, landscape.window, strict=True)
+    )
+    data: Data = {
+        "contours": landscape.contours,
+        "lowest": {"x": landscape.lowest[0], "y": landscape.lowest[1]},
+        "paths" if colours else "path": named_lines(paths),
+    }
+    return Figure.of(_contour_layers, x, y, data, height, names=list(paths), colours=list(colours))
 
 
 def _parameter_title(problem: Problem, names: Sequence[str], j: int) -> str:

@@ -202,7 +202,7 @@ class Figure:
         drawn = [json.loads(text, object_hook=fill) for name, text in built if name in data]
         return cls({"layer": drawn, "height": height}, data)
 
-    def show(self, alt_text: str, **options: Any) -> None:
+    def show(self, alt_text: str) -> None:
         """Changing numbers belong in the sentence under a chart, not in its `alt_text`."""
         spec = {
             **self.spec,
@@ -212,7 +212,7 @@ class Figure:
         }
         if "cells" in self.data:  # A canvas draws hundreds of them faster.
             spec["usermeta"] = {"embedOptions": {"renderer": "canvas"}}
-        st.vega_lite_chart(spec=spec, width="stretch", alt=alt_text, **options)
+        st.vega_lite_chart(spec=spec, width="stretch", alt=alt_text)
 
 
 def _arrow(columns: Mapping[str, ArrayLike]) -> bytes:

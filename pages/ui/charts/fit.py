@@ -10,44 +10,29 @@ from core.teaching.pictures.contours import Columns
 from core.teaching.pictures.picture import Picture
 from core.teaching.pictures.scene import padded
 
-from .colours import CLASS_COLOURS, DASHED, EXACT, GREY, SOLID, WRONG
-from .figure import Data, Figure, Layers, Plane, Scale, blank
+from .colours import CLASS_COLOURS, DASHED, EXACT, GREY, WRONG
+from .figure import Data, Figure, Plane, Scale, blank
 from .library import alt
 from .marks import Mark, cells, lines, mark_data, mark_layers, rows
 
 
-def data_layers(plane: Plane) -> list[alt.Chart]:
-    legend, names = alt.Legend(columns=2), blank("classes")
+def _fit_layers(plane: Plane) -> list[alt.Chart]:
+    legend, names, size = alt.Legend(columns=2), blank("classes"), blank("size")
     return [
+        cells(plane, [CLASS_COLOURS[0], "#BBBBBB", CLASS_COLOURS[1]]),
+        lines(plane, "refits").mark_line(color=EXACT, strokeWidth=1, opacity=0.3, clip=True),
         plane.at("diagonal").mark_line(color=GREY, strokeWidth=1, clip=True),
-        rows(plane).mark_circle(color=GREY, size=blank("size"), opacity=0.75, clip=True),
+        rows(plane).mark_circle(color=GREY, size=size, opacity=0.75, clip=True),
         rows(plane, "classes")
-        .mark_point(filled=True, size=blank("size"), opacity=0.7, clip=True)
+        .mark_point(filled=True, size=size, opacity=0.7, clip=True)
         .encode(
             alt.Color("name:N", legend=legend).scale(domain=names, range=CLASS_COLOURS),
             alt.Shape("name:N", legend=legend).scale(domain=names, range=["circle", "triangle-up"]),
         ),
-    ]
-
-
-def model_layers(plane: Plane) -> list[alt.Chart]:
-    colour = blank("colour")
-    return [
-        lines(plane, "curve").mark_line(
-            color=colour, strokeDash=blank("dash"), strokeWidth=2.5, clip=True
-        ),
+        lines(plane, "curve").mark_line(color=EXACT, strokeDash=DASHED, strokeWidth=2.5, clip=True),
         rows(plane, "predictions")
         .transform_calculate(tip="datum.tip + ' · predicted: ' + format(datum.y, ',.5~r')")
-        .mark_circle(color=colour, size=34, opacity=0.6, clip=True),
-    ]
-
-
-def _fit_layers(plane: Plane) -> list[alt.Chart]:
-    return [
-        cells(plane, [CLASS_COLOURS[0], "#BBBBBB", CLASS_COLOURS[1]]),
-        lines(plane, "refits").mark_line(color=EXACT, strokeWidth=1, opacity=0.3, clip=True),
-        *data_layers(plane),
-        *model_layers(plane),
+        .mark_circle(color=EXACT, size=34, opacity=0.6, clip=True),
         rows(plane, "mistakes").mark_point(color=WRONG, size=130, strokeWidth=1.2, clip=True),
         *mark_layers(plane),
     ]
@@ -56,7 +41,6 @@ def _fit_layers(plane: Plane) -> list[alt.Chart]:
 def fit_chart(
     picture: Picture,
     shape: Columns,
-    colour: str = EXACT,
     height: int = 280,
     *,
     marks: Sequence[Mark] = (),
@@ -64,8 +48,9 @@ def fit_chart(
     probabilities: Columns | None = None,
     refits: Columns | None = None,
 ) -> Figure:
-    """The data, with a model's `shape` over it. The exact side's colour is also dashed."""
-    if picture.scene.examples.target.labels and not picture.up:
+    """The data, with the exact fit's `shape` over it."""
+    target, y = picture.scene.examples.target, picture.scene.y
+    if target.labels and not picture.up:
         marks = [Mark(y=picture.threshold, label="threshold"), *marks]
     extras = {"mistakes": mistakes, "cells": probabilities, "refits": refits}
     data = {
@@ -74,21 +59,8 @@ def fit_chart(
         **mark_data(marks),
     }
     heights = [mark.y for mark in marks if mark.y is not None]
-    return over_data(_fit_layers, picture, data, colour, height, heights)
-
-
-def over_data(
-    layers: Layers,
-    picture: Picture,
-    data: Data,
-    colour: str,
-    height: int,
-    also_showing: Sequence[float] = (),
-) -> Figure:
-    """A figure on a picture's axes, tall enough for the outputs in `also_showing`."""
-    target, y = picture.scene.examples.target, picture.scene.y
     outcome = f"P({target.name} = {target.positive})" if target.labels else target.name
-    outputs = padded(np.append(y, also_showing), 0.12)
+    outputs = padded(np.append(y, heights), 0.12)
     backdrop: Data
     if picture.across:
         across = Scale(picture.across.title, picture.across.ends)
@@ -99,13 +71,11 @@ def over_data(
         across, up = Scale(f"actual {target.name}", ends), Scale(f"predicted {outcome}", outputs)
         backdrop = {"diagonal": {"x": ends, "y": ends}}
     return Figure.of(
-        layers,
+        _fit_layers,
         across,
         up,
         {**backdrop, **data},
         height,
-        colour=colour,
-        dash=DASHED if colour == EXACT else SOLID,
         size=46 if len(y) < 150 else 24,
         classes=[target.negative, target.positive] if target.labels else None,
     )

@@ -30,7 +30,7 @@ def named_lines(curves: Curves) -> Columns:
     return stack(parts, "x", "y", "name", "order")
 
 
-def line_layers(plane: Plane) -> list[alt.Chart]:
+def _line_layers(plane: Plane) -> list[alt.Chart]:
     colour = alt.ExprRef("datum.colour")
     return [
         rows(plane).mark_circle(color=GREY, size=34, opacity=0.6, clip=True),
@@ -70,7 +70,7 @@ def line_chart(
     if points:
         data["points"] = points
     return Figure.of(
-        line_layers,
+        _line_layers,
         x,
         y,
         data,
