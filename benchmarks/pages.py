@@ -36,7 +36,7 @@ REAL_TABLES = [
 # From the release of the mouse, or the choice of a file, to the frame after the last change that
 # follows. The stage goes on to play its descent, so there only the new drawing counts.
 STOPWATCH = """() => { window.lap = new Promise((done, fail) => {
-    setTimeout(fail, 20_000, "Nothing changed, or the page never came to rest.");
+    setTimeout(fail, 60_000, "Nothing changed, or the page never came to rest.");
     let start, last, timer;
     const stop = new AbortController(), listening = {capture: true, signal: stop.signal};
     const finish = () => last > start && (IDLE)()

@@ -50,7 +50,7 @@ class Alternative:
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    """Other degrees and penalties to try for a design. They are the same whatever its own λ is."""
+    """The other models to try for a design. What is learned of them serves for every λ."""
 
     design: Design
     scaling: str = "zscore"
@@ -94,6 +94,23 @@ class Neighbours:
             return None
         found, its_training = self._scored(degree, l2)
         return Alternative(fix, found, its_training > training)
+
+    @lazy
+    def _rescaled(self) -> Design | None:
+        examples = self.design.examples
+        log = not examples.target.logged
+        if log and not is_skewed(examples):
+            return None
+        return self._problem.on(examples.with_target(logged=log)).design
+
+    def on_the_other_scale(self, problem: Problem) -> Alternative | None:
+        """The log of a skewed target; or, where the log is fitted now, the target as it is."""
+        if (design := self._rescaled) is None:
+            return None
+        log = design.examples.target.logged
+        label = "Use the log of the target" if log else "Use the plain target"
+        found = score(replace(problem, design=design))
+        return Alternative(Fix(label, {"log_target": log}), found, False)
 
 
 def _without_rows(found: Score) -> Score:
@@ -151,7 +168,7 @@ def assess(
         other = neighbours.best_for(problem, training)
     kind, headline, reason = _diagnose(training, found, other, name)
     with stage(2, 3):
-        tried = other, _on_the_other_scale(problem)
+        tried = other, neighbours.on_the_other_scale(problem)
     helpful = [each for each in tried if each and _helps(each, found)]
     helpful.sort(key=lambda each: each.score.error)
     advice = _outlook(helpful[0], found, name) if helpful else _advice(kind, problem)
@@ -226,12 +243,3 @@ def is_skewed(examples: Examples) -> bool:
         return False
     y = y / y.max()
     return bool(np.mean(((y - y.mean()) / y.std()) ** 3) > SKEWED)
-
-
-def _on_the_other_scale(problem: Problem) -> Alternative | None:
-    """The log of a skewed target; or, where the log is fitted now, the target as it is."""
-    log = not problem.examples.target.logged
-    if log and not is_skewed(problem.examples):
-        return None
-    fix = Fix("Use the log of the target" if log else "Use the plain target", {"log_target": log})
-    return Alternative(fix, score(problem.on(problem.examples.with_target(logged=log))), False)
