@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..common.errors import DataError
 from ..common.reporting import between, report, stage
+from ..common.room import room_for
 from ..data.features import Choice
 from ..solving.problem import Problem
 from .marking import ROUNDING
@@ -113,4 +114,6 @@ def _trials(problem: Problem, frame: pd.DataFrame, features: Sequence[Choice]) -
             "Leave some out of the table."
         )
     sample = examples.sample(max(form.most_cells // (terms + 1), FEWEST_SAMPLED))
-    return form(sample, max(problem.l2, form.least_l2), sample.m / problem.examples.m)
+    # A few copies of the rows, and of each fold's products of columns.
+    with room_for(8 * (6 * sample.m + 15 * terms) * terms, len(frame)):
+        return form(sample, max(problem.l2, form.least_l2), sample.m / problem.examples.m)

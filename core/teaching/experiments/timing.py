@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import pandas as pd
 
-from ...common.errors import DataError
+from ...common.errors import DataError, NoRoom
 from ...common.reporting import Listener
+from ...common.room import room_for
 from ...common.wording import number
 from .crossover import Crossover, find_crossover
 from .stopwatch import NORMAL_EQUATION, ON_ROWS, ORDERS, Clock, Lap, correlated_data, run_lap
@@ -76,11 +77,12 @@ def _laps(
     laps: list[Lap] = []
     affordable = [(m, n) for m, n in shapes if m * n <= MOST_CELLS]
     deadline = clock() + seconds
-    with suppress(TimeoutError):
+    with suppress(TimeoutError, NoRoom):
         for m, n in affordable:
             if laps and clock() + sum(laps[-1].scaled_to(m, n).seconds.values()) > deadline:
                 break
-            laps.append(run_lap(*correlated_data(m, n, correlation), clock, deadline))
+            with room_for(8 * (m * (n + 6) + 4 * n * n), m):
+                laps.append(run_lap(*correlated_data(m, n, correlation), clock, deadline))
             if report:
                 report(len(laps) / len(affordable))
     if not laps:
