@@ -25,7 +25,7 @@ from .documents import as_notebook, as_script
 from .results_code import check_with_sklearn, compare_with_app, predict_case, show_results
 from .solver_code import define_cost, descend, exact_side, solve_exactly
 from .source import Section
-from .spreadsheet import safe_csv, write_csv
+from .spreadsheet import write_csv
 
 LONGEST_STEM = 40
 ABOUT = (
@@ -87,9 +87,6 @@ class Export:
 
     def notebook(self) -> bytes:
         return as_notebook(self._sections)
-
-    def data(self) -> bytes:
-        return safe_csv(self._dataset.table())
 
     def archive(self) -> bytes:
         """A zip of the script, the notebook and their data."""

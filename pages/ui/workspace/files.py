@@ -8,10 +8,10 @@ import pyarrow as pa
 
 from core import DataError
 from core.common.wording import quote
+from core.reading.limits import MEGABYTE
 
 from .. import room
 from ..server.visitor_memory import per_visitor
-from .saved import MEGABYTE
 from .store import Store
 from .value import File
 

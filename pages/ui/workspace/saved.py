@@ -9,7 +9,7 @@ from collections.abc import Callable
 import msgspec
 
 from core import DataError
-from core.reading import MAX_BYTES
+from core.reading.limits import MAX_BYTES, MEGABYTE
 
 from .. import room
 from .document import DAMAGED, Document, View, from_json, to_json
@@ -17,7 +17,6 @@ from .value import Workspace
 
 EXTENSION = ".rlab"
 DOCUMENT = "regression-lab.json"
-MEGABYTE = 2**20
 MAX_DOCUMENT_BYTES = 20 * MEGABYTE
 FIRST_NAME_AT = 30  # In any zip file.
 

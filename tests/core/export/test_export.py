@@ -96,8 +96,7 @@ def export_of(
 
 
 def execute(export, *cells):
-    with open(export.data_name, "wb") as file:
-        file.write(export.data())
+    zipfile.ZipFile(io.BytesIO(export.archive())).extract(export.data_name)
     variables = {}
     for cell in cells or [export.script()]:
         exec(cell, variables)

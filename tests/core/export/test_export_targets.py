@@ -1,7 +1,9 @@
 """The script is run under a log target, one against all, pooled labels and momentum."""
 
+import io
 import json
 import re
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -25,7 +27,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(export, notebook=False):
-        (tmp_path / export.data_name).write_bytes(export.data())
+        zipfile.ZipFile(io.BytesIO(export.archive())).extract(export.data_name)
         cells = json.loads(export.notebook())["cells"]
         variables = {}
         for source in (
