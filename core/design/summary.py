@@ -139,9 +139,8 @@ def _by_cholesky(X: Tall, y: Vector) -> Summary | None:
     correlation = covariance / sigma / sigma[:, None]
     curvatures = np.linalg.eigvalsh(correlation[:n, :n])
     least, greatest = (curvatures[0], curvatures[-1]) if n else (1, 1)
-    # On many rows the entries' roundings are independent, so they add up only as a square root.
     is_long = len(y) >= FEWEST_FOR_SECOND_PASS
-    is_sharp = (np.sqrt(greatest) if is_long else greatest) < WORST_FAST_CONDITION * least
+    is_sharp = greatest < WORST_FAST_CONDITION * least
     if not (is_sharp or (is_long and greatest < WORST_SECOND_PASS_CONDITION * least)):
         return None
 

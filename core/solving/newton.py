@@ -8,7 +8,7 @@ import numpy as np
 from ..common.arrays import EPSILON, Vector
 from ..common.reporting import report
 from .cost import RowCost
-from .hessian import Solve, corrected, hessian_solver, is_dear
+from .hessian import MANY_ROWS, Solve, corrected, hessian_solver, is_dear
 from .solution import Minimum, Status
 
 # Ten Hessians are usual. A hard problem gets more, as far as this much arithmetic allows.
@@ -30,7 +30,7 @@ def careful_newton(
     solve: Solve | None = None,
     *,
     short_cuts: bool = True,
-    precision: float = 1e-26,
+    precision: float | None = None,
 ) -> Minimum:
     """Repeat θ ← θ − H⁻¹∇J until θ settles, or the classes are shown to separate.
 
@@ -40,6 +40,7 @@ def careful_newton(
     theta = np.zeros(len(cost.penalty)) if start is None else start
     (J, gradient), gain = cost.evaluate(theta), math.inf
     short_cuts, may_separate = short_cuts and is_dear(*cost.X.shape), not cost.penalised
+    precision = precision or (1e-26 if cost.m >= MANY_ROWS or not short_cuts else 1e-30)
     price = 1 + len(theta) // 25  # Of H, in gradients.
     allowed = min(max(MOST_WORK / cost.m / len(theta) ** 2, FEWEST_HESSIANS), MOST_HESSIANS)
     steps = hessians = age = 0

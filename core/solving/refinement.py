@@ -8,6 +8,7 @@ a short leading part and a remainder: products of short numbers, and their sums,
 import math
 from dataclasses import replace
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
@@ -23,12 +24,11 @@ from ..common.reporting import report
 from ..design.basis import Basis
 from ..design.design import Design
 from .compensated import expansion_error, leading_bits, two_sum
-from .cost import UnscaledCost
-from .losses import SquaredLoss
 from .solution import Solution
 
 # 20 bits × 20 bits, summed over 2¹² rows, fits the 53 bits of a float.
 BITS, BLOCK_ROWS = 20, 2**12
+CACHED_CELLS = 40_000  # A block is gone over many times, so it should stay in the cache.
 MOST_ROUNDS = 5
 # Up to this magnification of rounding errors, 13 digits are right without help.
 HARMLESS_LOSS = 300
@@ -36,48 +36,24 @@ CHEAP_CELLS = 5_000
 
 
 def polish(design: Design, solution: Solution) -> Solution:
-    """An unpenalised fit, refined as far as it needs to be."""
+    """An unpenalised fit, refined if it needs to be."""
+    return refine(design, solution) if _has_lost_digits(design, solution) else solution
+
+
+def _has_lost_digits(design: Design, solution: Solution) -> bool:
+    """Digits go to ill conditioning, and to cancellation on the way back to raw units."""
     if design.terms.products:
-        return refine(design, solution)
-    cancellation, condition = _cancellation(design, solution), design.redundancy.condition
-    if cancellation * condition <= HARMLESS_LOSS:
-        return solution
-    # In a gradient of plain floats, the rows' roundings mostly cancel each other.
-    plain_loss = cancellation * (1 + condition / math.sqrt(design.examples.m))
-    if plain_loss <= HARMLESS_LOSS and not _is_cheap(design):
-        return _corrected_plainly(design, solution)
-    return refine(design, solution)
-
-
-def _corrected_plainly(design: Design, solution: Solution) -> Solution:
-    basis, level = design.standard, np.zeros(design.size)
-    level[0] = design.summary.mean[-1] if basis.intercept else 0  # A large one would round z.
-    cost = replace(UnscaledCost.of(SquaredLoss(), design, basis), y=design.examples.y - level[0])
-    R = triangular_factor(design.summary.reduced(basis)[0])
-    theta = solution.theta - _correction(R, cost.evaluate(solution.theta - level)[1])
-    return replace(solution, theta=theta, coefficients=basis.own_units(theta))
-
-
-def _correction(R: Matrix, gradient: Vector) -> Vector:
-    return np.asarray(np.linalg.solve(R, np.linalg.solve(R.T, gradient)), float)
-
-
-def _is_cheap(design: Design) -> bool:
-    return design.examples.m * len(design.terms) <= CHEAP_CELLS
-
-
-def _cancellation(design: Design, solution: Solution) -> float:
-    """How much the way back to raw units magnifies an error in θ."""
+        return True
     basis, spread = design.standard, design.summary.sigma[-1]
     theta, matters = solution.theta, np.abs(solution.coefficients)
-    if _is_cheap(design):
+    if design.examples.m * len(design.terms) <= CHEAP_CELLS:
         lost = basis.reach(np.abs(theta) + spread)
     else:
         # Another pass over many rows is dear. It is not spent on one more digit, nor on the
         # last digits of a coefficient whose whole effect is small beside the spread of y.
         unit_effect = spread / np.append(np.ones(int(basis.intercept)), basis.scale)
         lost, matters = basis.reach(theta), 10 * np.maximum(matters, unit_effect)
-    return float(np.max(lost / matters, where=lost > 0, initial=0))
+    return bool((design.redundancy.condition * lost > HARMLESS_LOSS * matters).any())
 
 
 def refine(design: Design, solution: Solution) -> Solution:
@@ -95,7 +71,7 @@ def refine(design: Design, solution: Solution) -> Solution:
     for done in range(MOST_ROUNDS):
         report(done / MOST_ROUNDS)
         gradient, cost = _precise_slope(design, basis, level, unit, coarse, fine)
-        correction = _correction(R, gradient)
+        correction = np.linalg.solve(R, np.linalg.solve(R.T, gradient))
         fine -= correction
         cost -= float(gradient @ correction) / 2
         still_wrong = np.abs(correction).max() * design.redundancy.condition * EPSILON
@@ -136,8 +112,9 @@ def _precise_slope(
     def sums(block: slice) -> tuple[Matrix, float]:
         # In units of the grid, the design matrix is `whole` numbers plus the `rest`.
         terms = design.expanded[block]
-        whole, rest = np.zeros((2, basis.size, len(terms))).transpose(0, 2, 1)
-        whole[:, :first] = 2.0**BITS
+        layout: Literal["C", "F"] = "C" if terms.flags.c_contiguous and basis.size > 12 else "F"
+        whole, rest = (np.empty((len(terms), basis.size), order=layout) for _ in range(2))
+        whole[:, :first], rest[:, :first] = 2.0**BITS, 0
         np.divide(terms, grid, out=rest[:, first:])
         np.rint(rest[:, first:], out=whole[:, first:])
         rest[:, first:] -= whole[:, first:]
@@ -154,6 +131,7 @@ def _precise_slope(
         parts = [short @ whole, (errors - short + small) @ whole, errors @ rest]
         return np.array(parts), float(errors @ errors)
 
-    slopes, squares = zip(*in_blocks(sums, design.expanded.shape, BLOCK_ROWS), strict=True)
+    rows = min(BLOCK_ROWS, 256 + CACHED_CELLS // basis.size)
+    slopes, squares = zip(*in_blocks(sums, design.expanded.shape, rows), strict=True)
     gradient = np.array([math.fsum(column) for column in np.vstack(slopes).T])
     return gradient / 2.0**BITS / design.examples.m, sum(squares) / 2 / design.examples.m

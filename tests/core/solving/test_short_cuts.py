@@ -95,6 +95,8 @@ def test_correlated_columns_keep_their_digits(random, apart, offset, level):
     found = Uncertainty.of(core.Problem(core.Design(core.prepare(X, y)))).coefficients()
     assert_allclose(found["coefficient"], [float(value) for value in truth], 2e-12, 2e-12)
     assert_allclose(found["standard error"], errors, 1e-11)
+    if apart == 1e-2 and level == 5:  # The error-free pass is taken, and leaves the last digit.
+        assert_allclose(found["coefficient"], [float(value) for value in truth], 2e-15)
 
 
 def test_each_class_shares_the_pass_over_the_rows_but_has_its_own_share(random):
