@@ -20,8 +20,8 @@ from .visitor_memory import Visitor, visitor_at_work, visitors
 # Work this small is never refused. The margin is left for it, and for estimates that fall short.
 SMALL, MARGIN = 5 * MB, 40 * MB
 LONGEST_WAIT_SECONDS, SECONDS_BETWEEN_TRIES = 30, 1
-# A file that has arrived takes less room once its page has packed it.
-SECONDS_TO_TAKE_AN_UPLOAD = 2
+# More comes free just after others' work ends: a thread lets go of it, or an upload is packed.
+SECONDS_TO_LET_GO = 2
 
 # From the bytes that are free, a sentence on what would fit.
 Advice = Callable[[int], str]
@@ -94,10 +94,14 @@ class Budget:
 
     def _is_worth_waiting(self, who: Visitor | None) -> bool:
         """Two that waited for each other would both wait in vain."""
+        ends = (
+            self._last_upload,
+            *(other.last_large_work for other in visitors() if other is not who),
+        )
         return (
             any(other not in self._waiting for other in self._others_at_work(who))
             or any(each.owner is None for each in self._open)
-            or time.monotonic() < self._last_upload + SECONDS_TO_TAKE_AN_UPLOAD
+            or time.monotonic() < max(ends) + SECONDS_TO_LET_GO
         )
 
     def _refusal(self, size: int, advice: Advice, who: Visitor | None) -> str:
@@ -118,7 +122,7 @@ def _large_visitors() -> list[Visitor]:
 def _idle_visitors() -> list[Visitor]:
     """Beginning with whoever has been idle for longest."""
     idle = (who for who in _large_visitors() if not who.at_work)
-    return sorted(idle, key=lambda who: who.last_at_work)
+    return sorted(idle, key=lambda who: who.last_large_work)
 
 
 def _ceiling() -> int:

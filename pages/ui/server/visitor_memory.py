@@ -4,6 +4,7 @@ Streamlit forgets a closed session only when another one comes or goes, which on
 server could be never.
 """
 
+import math
 import threading
 import time
 import weakref
@@ -41,7 +42,7 @@ class Visitor:
 
     parts: dict[type, Any] = field(default_factory=dict)
     at_work: int = 0
-    last_at_work: float = 0.0
+    last_large_work: float = -math.inf
     lock: threading.Lock = field(default_factory=threading.Lock)
     has_large_results: bool = False
     # Of the table that they last read, which has to fit again if it is dropped.
@@ -61,7 +62,9 @@ class Visitor:
 
     def end_work(self) -> None:
         with self.lock:
-            self.at_work, self.last_at_work = self.at_work - 1, time.monotonic()
+            if self.has_large_results:
+                self.last_large_work = time.monotonic()
+            self.at_work -= 1
             if not self.at_work:
                 self.room.close()
                 self.room_kept = 0

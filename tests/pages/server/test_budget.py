@@ -1,6 +1,7 @@
 """The budget alone, on a server whose memory in use is whatever the test says."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -79,6 +80,18 @@ def test_the_second_waits_for_the_first(server):
         assert second.result(60).size == 300 * MB
 
 
+def test_memory_that_comes_free_just_after_others_work_is_waited_for(server, monkeypatch):
+    monkeypatch.setattr(budget, "SECONDS_TO_LET_GO", 60)
+    arrive(server, last_large_work=time.monotonic())
+    server.in_use += 300
+    with ThreadPoolExecutor() as pool:
+        asked = pool.submit(reserve, server, arrive(server, at_work=1), 300)
+        while not server.budget._waiting:
+            assert not asked.done()
+        server.in_use -= 300
+        assert asked.result(60)
+
+
 def test_of_two_that_need_each_others_room_one_gives_way(server):
     both = [arrive(server, at_work=1), arrive(server, at_work=1)]
     _, last = (reserve(server, who, 150) for who in both)
@@ -93,8 +106,8 @@ def test_of_two_that_need_each_others_room_one_gives_way(server):
 
 
 def test_only_as_many_idle_visitors_give_way_as_must(server):
-    recent = arrive(server, 50, 50, last_at_work=2)
-    earlier = arrive(server, 50, 50, last_at_work=1)
+    recent = arrive(server, 50, 50, last_large_work=2)
+    earlier = arrive(server, 50, 50, last_large_work=1)
     asker = arrive(server, 50, 50, at_work=1)
     reserve(server, asker, 200)
     assert [held(who) for who in (recent, earlier, asker)] == [[50, 50], [0, 0], [50, 50]]
