@@ -76,7 +76,10 @@ def lap(page: Page, act: Act) -> float:
 
 
 def typical(page: Page, acts: Sequence[Act], turns: int = TURNS) -> float:
-    """The first turn is not counted: it may load a script, or import a module."""
+    """The first turn is not counted: it may load a script, or import a module.
+
+    An odd number of `turns` leaves a control of two states as it was, ready to be timed again.
+    """
     return statistics.median([lap(page, act) for act in islice(cycle(acts), 1 + turns)][1:])
 
 

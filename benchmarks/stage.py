@@ -74,7 +74,7 @@ def main() -> None:
         empty = wide_page(browser, peer.url)
         heading("A refit while dragging", "Empty app", *dragged, "Playback", "In 3D")
         for path in ("linear", "multivariate", "polynomial", "logistic", "logistic?data=ring"):
-            base, cells = redraw(empty, turns=12), []
+            base, cells = redraw(empty, turns=11), []
             for what in dragged if path.startswith(("poly", "log")) else dragged[:3]:
                 page = wide_page(browser, f"{ours.url}/{path}")
                 refit = seconds_a_refit(page, what)

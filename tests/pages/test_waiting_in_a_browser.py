@@ -10,6 +10,13 @@ from playwright.sync_api import expect
 from tools.browser import chromium, click, find_chromium, serve, settle, visit
 
 PATIENT = {"timeout": 60_000}
+RECORD_MESSAGES = """window.repeats = [];
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (message) {
+        const copy = message.slice();
+        repeats.push(() => send.call(this, copy));
+        send.call(this, message);
+    }"""
 
 
 @pytest.fixture(scope="module")
@@ -61,12 +68,27 @@ def test_the_stage_answers_while_the_second_verdict_is_still_to_come(blank_page,
     expect(page.locator(".stage .verdict.diverged")).to_be_visible(**PATIENT)
     expect(page.locator(".st-key-second-verdict")).to_contain_text("Is the model any good?")
 
-    # A browser that is busy goes on asking after the answer has been sent.
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     (gates / "assess").unlink()
     expect(page.locator(".st-key-second-verdict")).to_contain_text("by guessing", **PATIENT)
     settle(page)
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_a_poll_that_arrives_after_the_verdict_is_no_fault(blank_page, gates):
+    page, url = blank_page
+    page.add_init_script(RECORD_MESSAGES)
+    (gates / "assess").touch()
+    page.goto(f"{url}/multivariate?view=Test+set")
+    expect(bar(page, "Scoring on unseen rows")).to_have_attribute("value", "0.500", **PATIENT)
+    page.wait_for_function(
+        "count => repeats.length > count + 3", arg=page.evaluate("repeats.length")
+    )
+    page.evaluate("() => { window.poll = repeats.at(-1) }")
+    (gates / "assess").unlink()
+    settle(page)
+    page.evaluate("poll()")
+    click(page, "tab", "Export")
+    expect(page.get_by_role("button", name="Cost history")).to_be_visible(**PATIENT)
     assert "does not exist" not in (gates / "log").read_text()
 
 
