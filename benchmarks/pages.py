@@ -34,7 +34,8 @@ REAL_TABLES = [
     ("logistic", "modeldata", "attrition"),
 ]
 # From the release of the mouse, or the choice of a file, to the frame after the last change that
-# follows. The stage goes on to play its descent, so there only the new drawing counts.
+# follows. The stage goes on to play its descent, so there only the new drawing counts. A grid keeps
+# an unseen copy inside its canvas, for screen readers. That follows 200 ms later, and is left out.
 STOPWATCH = """() => { window.lap = new Promise((done, fail) => {
     setTimeout(fail, 60_000, "Nothing changed, or the page never came to rest.");
     let start, last, timer;
@@ -47,8 +48,9 @@ STOPWATCH = """() => { window.lap = new Promise((done, fail) => {
         clearTimeout(timer);
         timer = setTimeout(finish, 250);
     };
-    const watcher = new MutationObserver(changes =>
-        changes.every(({target}) => target.parentElement?.closest('.stage')) || changed());
+    const uncounted = ({target}) =>
+        target.nodeName === 'CANVAS' || target.parentElement?.closest('.stage, canvas');
+    const watcher = new MutationObserver(changes => changes.every(uncounted) || changed());
     watcher.observe(document.querySelector('[data-testid="stMain"]'),
         {subtree: true, childList: true, attributes: true, characterData: true});
     addEventListener('stage-refit', changed, listening);
