@@ -7,8 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.common.room import room_for
-
+from . import room
 from .server.limit import MB
 from .server.visitor_memory import per_visitor
 from .waiting import working
@@ -52,6 +51,7 @@ def download_button(
     make: Callable[[], bytes],
     size: int = 0,
     rows: int = 0,
+    cells_reread: int = 0,
     **look: Any,
 ) -> None:
     """`size` is about the most that the file can come to, in bytes, for its `rows`."""
@@ -60,7 +60,11 @@ def download_button(
         downloads.makers[name] = make
     elif name not in downloads.made:
         if place.button(label, key=f"make.{name}", icon=":material/download:", **look):
-            with explained(), room_for(size, rows), working("Making the file"):
+            with (
+                explained(),
+                room.for_download(size, rows, cells_reread),
+                working("Making the file"),
+            ):
                 downloads.made[name] = make()
         if name not in downloads.made:
             return

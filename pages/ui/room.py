@@ -49,6 +49,12 @@ def for_reading(size: int) -> AbstractContextManager[None]:
     return budget.in_advance(COPIES_TO_READ * size, _smaller_file)
 
 
+def for_download(size: int, rows: int, cells_reread: int) -> AbstractContextManager[None]:
+    """For a file of this size, and for any table that is read again to make it."""
+    size += WHILE_READ * cells_reread
+    return budget.in_advance(size, _fewer_rows(size, rows, 0) if rows else _smaller_file)
+
+
 @contextmanager
 def for_upload(size: int) -> Iterator[None]:
     """A file is taken in only if, once it is packed, it and every table here can still be read."""

@@ -48,6 +48,7 @@ class Batch:
     numbers: Rows
     first_as_typed: pd.DataFrame
     as_typed: Callable[[], Typed]
+    cells_reread: int = 0
 
 
 def many_rows(analysis: Analysis) -> None:
@@ -96,8 +97,8 @@ def _own_rows(source: Source, target: str, only_blank_targets: bool) -> Batch:
     numbers = source.row_numbers(rows.index.to_numpy())
     # A large table's text is not worth keeping: it is read again for the download.
     as_typed = partial(_as_typed, source)
-    if frame.size > MOST_CELLS_REREAD:  # Its preview shows the cells as they were read.
-        return Batch(rows, numbers, rows.head(PREVIEW_ROWS), as_typed)
+    if frame.size >= MOST_CELLS_REREAD:  # Its preview shows the cells as they were read.
+        return Batch(rows, numbers, rows.head(PREVIEW_ROWS), as_typed, frame.size)
     return Batch(rows, numbers, as_typed()(numbers[:PREVIEW_ROWS]), as_typed)
 
 
@@ -172,6 +173,7 @@ def _results(analysis: Analysis, batch: Batch) -> None:
         partial(_as_csv, batch, predict),
         len(safe_csv(first)) * size // len(first) if size > PREVIEW_ROWS else 0,
         size,
+        batch.cells_reread,
         type="primary",
     )
 
