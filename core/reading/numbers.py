@@ -43,7 +43,7 @@ COULD_BE_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 FLAG = re.compile(" (?!d$)[bdepu]{1,3}")  # Statistics offices mark an estimate 5.2 e.
 UNTIDY = re.compile(r"[！-～]|[mt][23]$")  # Wide characters; and the 2 of m2 is no digit.
 SWAP_MARKS, AS_PYTHON = bytes.maketrans(b".,", b",."), bytes.maketrans(b",dD", b".ee")
-USUAL_GAPS = pa.array(["NA", "N/A", "n/a", "?", "null", "NULL", "None", "-", "#N/A"])
+USUAL_GAPS = {"NA", "N/A", "n/a", "?", "null", "NULL", "None", "-", "#N/A"}
 COMMA_REMARK = "the comma was read as the decimal mark"
 
 
@@ -77,7 +77,9 @@ def read_plain(column: Column) -> Column | None:
     """Most columns need no more than Arrow's own conversion, and leave no doubt."""
     cells = column.cells
     first = [cell for cell in cells[:100].to_pylist() if cell]
-    gaps = set(USUAL_GAPS.filter(pc.is_in(USUAL_GAPS, cells[:2000])).to_pylist())
+    gaps = USUAL_GAPS.intersection(first)
+    if len(cells) > 50_000:  # A gap that is missed here costs the slower reading.
+        gaps = set(cells[:2_000].filter(pc.is_in(cells[:2_000], pa.array(USUAL_GAPS))).to_pylist())
     mark = "," if "," in "".join(first) else "."
     try:
         for cell in set(first[:20]) - gaps:  # Python gives up on words sooner than Arrow does.

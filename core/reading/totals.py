@@ -9,6 +9,8 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..common.wording import names
 from .column import Column
@@ -72,8 +74,8 @@ def _summary_labels(columns: list[Column], size: int) -> pd.Series:
     for column in reversed(wordy[:LABEL_COLUMNS]):
         is_labels = not isinstance(column.values, np.ndarray)
         texts = pd.Series(column.values, copy=False) if is_labels else column.strays
-        different = pd.Series(texts.cat.categories) if texts.dtype == "category" else texts
-        if len(hits := different[different.str.contains(MENTION, na=False)]):
+        different = pa.array(texts.cat.categories if texts.dtype == "category" else texts, "string")
+        if hits := different.filter(pc.match_substring_regex(different, MENTION)).to_pylist():
             found |= texts[texts.isin(hits)].to_dict()
     if (labels := pd.Series(found, dtype=object).sort_index()).empty:
         return labels
