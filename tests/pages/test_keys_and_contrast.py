@@ -39,11 +39,10 @@ FAINT_TEXT = f"""() => [...document.querySelectorAll('.stApp :not({UNSEEN})')]
         return ({CONTRAST})(colour, e) < least }})
     .map(e => e.textContent)"""
 # The focused element, and whether it or a frame close around it has a ring that stands out.
-FOCUS = f"""async () => {{
+FOCUS = f"""() => {{
     const focused = document.activeElement;
     if (focused === document.body) return null;
-    await Promise.allSettled(document.getAnimations()
-        .filter(each => each instanceof CSSTransition).map(each => each.finished));
+    for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
     let ring = focused.closest('canvas')?.closest('.stDataFrame') ?? focused;
     while (ring && getComputedStyle(ring).outlineStyle !== 'solid') ring = ring.parentElement;
     const shows = ring
